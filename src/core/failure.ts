@@ -1,0 +1,49 @@
+export type FailureCode =
+  | 'invalid_input'
+  | 'syntax'
+  | 'not_allowed'
+  | 'unknown_name'
+  | 'timeout'
+  | 'too_large'
+  | 'cancelled'
+  | 'not_found'
+  | 'conflict'
+  | 'unavailable';
+
+export interface FailureResult {
+  ok: false;
+  code: FailureCode;
+  error: string;
+  hint: string;
+}
+
+/** An expected fault: `message` says what happened and `hint` what to do about it. */
+export class Failure extends Error {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}
+
+export const cancelled = () => new Failure('cancelled', 'The call was cancelled.', 'Call again if you still need it.');
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The `code` of a Node or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+export function failureResult(error: unknown): FailureResult {
+  if (error instanceof Failure) return { ok: false, code: error.code, error: error.message, hint: error.hint };
+  return {
+    ok: false,
+    code: 'unavailable',
+    error: messageOf(error),
+    hint: 'Try again. If it keeps failing, `sessiondb doctor` checks the store and the sources.',
+  };
+}

@@ -1,0 +1,130 @@
+// What a source hands to the indexer. Times are epoch milliseconds. What a log does not say stays undefined.
+
+export const SOURCE_NAMES = ['vscode', 'copilot', 'claude', 'codex', 'gemini', 'cursor', 'opencode', 'cline'] as const;
+export type SourceName = (typeof SOURCE_NAMES)[number];
+
+export type Status = 'ok' | 'error' | 'cancelled' | 'unfinished';
+export type ToolKind = 'read' | 'edit' | 'shell' | 'search' | 'web' | 'agent' | 'other';
+
+export interface FileTouch {
+  /** Absolute, or relative to the session's `cwd`. */
+  path: string;
+  action: 'read' | 'edit' | 'create' | 'delete';
+}
+
+export interface Ref {
+  type: 'commit' | 'pr' | 'issue';
+  /** A commit hash as the tool printed it, or the number of a pull request or issue. */
+  value: string;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  kind: ToolKind;
+  /** A shell call's command line, or any other call's arguments. Make it with `toolInput`. */
+  input?: unknown;
+  /** The files that the call named. They reach `session_files` only if it succeeded. */
+  files?: FileTouch[];
+  status: Status;
+  exitCode?: number;
+  /** What a failed call printed. Make it with `errorText`. */
+  error?: string;
+  /** The subagent that made the call; undefined for the main agent. */
+  agent?: string;
+  startedAt?: number;
+  durationMs?: number;
+  refs?: Ref[];
+}
+
+/** Work that the log knows to be this session's own, though it may hang on a turn that a fork copied. */
+interface MayFollowCopy {
+  own?: boolean;
+}
+
+/** One or more model calls. The indexer adds up a turn's entries by model, so each call must appear once. */
+export interface Usage extends MayFollowCopy {
+  model?: string;
+  /** Excludes cache reads and writes. */
+  input?: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  /** Includes reasoning. */
+  output?: number;
+  /** Set when the figures are known to leave out some of the turn's calls or tokens. */
+  partial?: boolean;
+}
+
+/** A compaction summary. */
+export interface Checkpoint extends MayFollowCopy {
+  title?: string;
+  overview?: string;
+  history?: string;
+  workDone?: string;
+  technicalDetails?: string;
+  importantFiles?: string;
+  nextSteps?: string;
+  createdAt?: number;
+}
+
+export interface Turn {
+  /** Tells this turn from the session's others, the same on every read, even when another line is damaged. */
+  key: string;
+  prompt: string;
+  /** The main agent's prose in this turn, its messages joined by blank lines. */
+  reply?: string;
+  startedAt?: number;
+  model?: string;
+  status: Status;
+  calls: ToolCall[];
+  usage: Usage[];
+  checkpoints: Checkpoint[];
+  /** Files and references known without a tool call to hang them on. */
+  files?: (FileTouch & { toolName?: string })[];
+  refs?: Ref[];
+  /**
+   * Labels that a copy of this turn in another session would carry too, such as its event id. Of the turns
+   * that share a label, the store keeps one. A fork therefore reports its copied turns like any others.
+   */
+  origins?: string[];
+  /**
+   * `own` is always kept. `copy` is kept only while no session holds the original. When the log cannot tell,
+   * leave it undefined: the session with the earliest `createdAt` keeps the turn.
+   */
+  provenance?: 'own' | 'copy';
+}
+
+export interface Todo {
+  id: string;
+  title: string;
+  description?: string;
+  status: 'pending' | 'in_progress' | 'done' | 'blocked';
+  dependsOn?: string[];
+}
+
+export interface Session {
+  id: string;
+  /** Only for a log that holds another source's sessions. */
+  source?: SourceName;
+  /** When this session began: for a fork, when it was forked. */
+  createdAt?: number;
+  /** The time of its last activity. */
+  updatedAt?: number;
+  cwd?: string;
+  /** `owner/name` or a remote URL. The indexer falls back to the git remote of `cwd`. */
+  repository?: string;
+  branch?: string;
+  /** A title that the person or the agent gave it. The indexer falls back to the first prompt. */
+  title?: string;
+  /** The client that ran it, such as `cli` or `vscode`. */
+  hostType?: string;
+  agentName?: string;
+  agentDescription?: string;
+  forkedFrom?: string;
+  /** A chat in a window with no folder. */
+  emptyWindow?: boolean;
+  /** Set for a lesser copy, which never replaces a full log of the same session. */
+  secondary?: boolean;
+  turns: Turn[];
+  todos: Todo[];
+}
