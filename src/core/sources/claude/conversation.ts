@@ -1,0 +1,224 @@
+// Builds turns from the `user` and `assistant` records of one log.
+import { asObject, asObjects, asText, isObject, type JsonObject } from '../json-values';
+import type { Status, ToolCall, Turn, Usage } from '../records';
+import { type LinePosition, NeedsWholeLog } from '../source';
+import { addReply, digest, openTurn, supersede, textOf } from '../turn-parts';
+import { finishCall, planAfter, startCall } from './calls';
+import { copiedFrom, type Facts, notePlace } from './session-facts';
+import { advisorUsage, raiseUsage } from './usage';
+import { classifyUserText, summaryText } from './user-text';
+
+/** A record, with its time and its place in the log. */
+export interface Entry {
+  record: JsonObject;
+  time: number | undefined;
+  at: LinePosition;
+}
+
+/** The entry that begins a turn, with the facts as they were then. */
+interface Opening extends Entry {
+  facts: Facts;
+  prompt: string;
+}
+
+interface Message {
+  turn: Turn;
+  usage: Usage;
+  texts: string[];
+  advised?: boolean;
+}
+
+/** What the logs of one session have counted. A subagent that inherits its parent's context repeats some of it. */
+export class Counted {
+  readonly messages = new Map<string, Message>();
+  readonly calls = new Map<string, ToolCall>();
+  readonly uuids = new Set<string>();
+
+  /** `earlier` holds the facts at the line where a resumed read starts. */
+  constructor(readonly earlier?: Facts) {}
+}
+
+function statusAfter(record: JsonObject, message: JsonObject, lastBlock: JsonObject | undefined): Status {
+  if (record.isAbortedMidStream === true) return 'cancelled';
+  const reason = asText(message.stop_reason);
+  if (lastBlock?.type === 'tool_use' || reason === 'tool_use' || reason === 'pause_turn') return 'unfinished';
+  return reason || lastBlock?.type === 'text' ? 'ok' : 'unfinished';
+}
+
+export class Conversation {
+  readonly turns: Turn[] = [];
+  /** Where the last turn began. */
+  opening?: Opening;
+  /** A slash command is a turn only if the model then works. */
+  private command?: Opening;
+
+  constructor(
+    readonly facts: Facts,
+    private readonly counted: Counted,
+    private readonly isSubagentLog: boolean,
+  ) {}
+
+  /** The turn that an entry belongs to. Work that precedes any prompt gets a turn without one. */
+  turnFor(entry: Entry): Turn {
+    const turn = this.turns.at(-1);
+    if (turn) return turn;
+    if (this.counted.earlier && !this.isSubagentLog) throw new NeedsWholeLog();
+    return this.open({ ...entry, facts: { ...this.facts }, prompt: '' });
+  }
+
+  userText(entry: Entry, content: unknown, holder = entry.record): void {
+    const { record } = entry;
+    const uuid = asText(record.uuid);
+    if (this.isInline(record) || (uuid && this.counted.uuids.has(uuid))) return;
+    if (record.isCompactSummary === true) {
+      this.compacted(entry, textOf(content));
+      return;
+    }
+    const text = classifyUserText(content, holder);
+    if (text.kind === 'context') return;
+    this.command = undefined;
+    const turn = this.turns.at(-1);
+    if (text.kind === 'interruption' && turn) turn.status = 'cancelled';
+    if (!('text' in text)) return;
+    // A prompt that was queued steers the work instead of cutting it short.
+    if (holder !== record && turn?.status === 'unfinished') turn.status = 'ok';
+    const opening = { ...entry, facts: { ...this.facts }, prompt: text.text };
+    if (text.kind === 'command') this.command = opening;
+    else this.open(opening);
+  }
+
+  toolResult({ record, time }: Entry, result: JsonObject): void {
+    const id = asText(result.tool_use_id);
+    const call = id === undefined ? undefined : this.counted.calls.get(id);
+    if (!call && this.counted.earlier && !this.isSubagentLog) throw new NeedsWholeLog();
+    if (call?.status !== 'unfinished') return;
+    const details = asObject(record.toolUseResult);
+    finishCall(call, result, details, time);
+    if (!call.agent) this.facts.todos = planAfter(this.facts.todos, call, result, details);
+  }
+
+  assistant(entry: Entry, message: JsonObject): void {
+    const { record } = entry;
+    const inline = this.isInline(record);
+    const model = asText(message.model);
+    // The client writes its own notices, such as API errors, as replies of this model.
+    if (model === '<synthetic>' && record.isApiErrorMessage !== true) return;
+    if (this.command && !inline) this.open(this.command);
+    if (record.isApiErrorMessage === true) {
+      if (!inline) this.turnFor(entry).status = 'error';
+      return;
+    }
+    const id = asText(message.id) ?? asText(record.uuid) ?? digest(entry.time, message.content);
+    const known = this.counted.messages.get(id) ?? this.startMessage(entry, id, model);
+    const { turn } = known;
+    raiseUsage(known.usage, message.usage);
+    for (const usage of known.advised ? [] : advisorUsage(message.usage)) {
+      turn.usage.push(usage);
+      known.advised = true;
+    }
+    const { content } = message;
+    const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
+    const isCurrent = !inline && turn === this.turns.at(-1);
+    for (const [index, block] of blocks.entries()) {
+      if (block.type === 'tool_use') this.toolUse(entry, turn, block, `${asText(record.uuid) ?? id}:${index}`);
+      else if (block.type === 'text' && isCurrent) this.reply(known, asText(block.text));
+    }
+    if (!isCurrent) return;
+    turn.model = model ?? turn.model;
+    turn.status = statusAfter(record, message, blocks.at(-1));
+    notePlace(this.facts, record);
+  }
+
+  /** A call that the client made for itself, as for a compaction. Each is a task of its own. */
+  clientCall(entry: Entry, usage: Usage): void {
+    this.turns.push({ ...openTurn(digest(entry.time), '', entry.time), usage: [usage] });
+  }
+
+  /** Older versions keep a subagent's records in the main log. */
+  isInline(record: JsonObject): boolean {
+    return record.isSidechain === true && !this.facts.sidechain;
+  }
+
+  private startMessage(entry: Entry, id: string, model: string | undefined): Message {
+    this.refuseRepeat(entry, id);
+    const turn = this.turnFor(entry);
+    const message: Message = { turn, usage: { model }, texts: [] };
+    const source = copiedFrom(entry.record, this.facts);
+    if (source) this.markCopy(turn, source);
+    else if (turn.provenance === 'copy' || this.followsFork(turn, entry.time)) message.usage.own = true;
+    else if (this.facts.forkedFrom) this.facts.forkedAt ??= turn.startedAt;
+    turn.usage.push(message.usage);
+    this.counted.messages.set(id, message);
+    this.facts.lastMessageId = id;
+    return message;
+  }
+
+  private reply({ turn, texts }: Message, text: string | undefined): void {
+    if (!text || texts.includes(text)) return;
+    const streamed = texts.at(-1);
+    if (streamed && text.startsWith(streamed) && turn.reply?.endsWith(streamed))
+      turn.reply += text.slice(streamed.length);
+    else addReply(turn, text);
+    texts.push(text);
+  }
+
+  private toolUse({ record, time }: Entry, turn: Turn, block: JsonObject, fallbackId: string): void {
+    const id = asText(block.id) ?? fallbackId;
+    if (this.counted.calls.has(id)) return;
+    const call = startCall(id, asText(block.name) ?? 'unknown', block.input, asText(record.cwd), time);
+    if (this.isInline(record)) call.agent = asText(record.attributionAgent) ?? 'subagent';
+    this.counted.calls.set(id, call);
+    turn.calls.push(call);
+  }
+
+  private compacted(entry: Entry, text: string): void {
+    this.refuseRepeat(entry);
+    const turn = this.turnFor(entry);
+    const wasMarked = this.opening && copiedFrom(this.opening.record, this.facts);
+    const own = wasMarked ? !copiedFrom(entry.record, this.facts) : this.followsFork(turn, entry.time);
+    turn.checkpoints.push({ overview: summaryText(text), createdAt: entry.time, own: own || undefined });
+    // A log that opens with a summary continues work that is over.
+    if (!turn.prompt && turn.usage.length === 0) turn.status = 'ok';
+  }
+
+  private open(opening: Opening): Turn {
+    const { record, time, prompt } = opening;
+    if (this.turns.length > 0) this.refuseRepeat(opening);
+    const uuid = asText(record.uuid);
+    const turn = openTurn(uuid ?? digest(time ?? opening.at.line, prompt), prompt, time);
+    const original = isObject(record.forkedFrom) ? asText(record.forkedFrom.messageUuid) : undefined;
+    // An id too short to be unique, as tools that convert logs write, must not join unrelated sessions.
+    const labels = [uuid, original].flatMap((id) =>
+      id ? `claude:${id.length < 32 ? digest(id, time, prompt) : id}` : [],
+    );
+    if (labels.length > 0) turn.origins = labels;
+    const source = copiedFrom(record, this.facts);
+    if (source) this.markCopy(turn, source);
+    supersede(this.turns.at(-1));
+    this.turns.push(turn);
+    this.opening = opening;
+    this.command = undefined;
+    notePlace(this.facts, record);
+    return turn;
+  }
+
+  private markCopy(turn: Turn, source: string): void {
+    turn.provenance = 'copy';
+    this.facts.forkedFrom = source;
+    this.facts.forkedAt = this.followsFork(turn, this.facts.firstTime) ? this.facts.firstTime : undefined;
+  }
+
+  /** Whether the turn is older than this log, and the time is not. */
+  private followsFork({ startedAt }: Turn, time: number | undefined): boolean {
+    const { firstTime } = this.facts;
+    return !!firstTime && !!startedAt && !!time && startedAt < firstTime && time >= firstTime;
+  }
+
+  /** A record that is written again keeps its time, which is how a resumed read knows that it may be one. */
+  private refuseRepeat({ time }: Entry, messageId?: string): void {
+    const { earlier } = this.counted;
+    if (!earlier) return;
+    const isOld = time !== undefined && time < (earlier.lastTime ?? 0);
+    if (isOld || (messageId && messageId === earlier.lastMessageId)) throw new NeedsWholeLog();
+  }
+}

@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { firstRecords } from '../json-lines';
+import { asText, isObject } from '../json-values';
+import type { Scan } from '../scan';
+import type { Log } from '../source';
+import { logWithSubagents, rememberedHeads, type StampedFile } from '../subagent-logs';
+import { isBookkeeping } from './transcript';
+
+const SUBAGENT_DEPTH = 3;
+const SESSION_ID = /[{,]"sessionId":"([\w-]+)"/;
+
+export const metaFileOf = (file: string) => file.replace(/\.jsonl(\.record)?$/, '.meta.json');
+
+const parentOf = rememberedHeads(
+  (prefix, file) => SESSION_ID.exec(prefix)?.[1] ?? asText(firstRecords(file, 1)[0]?.sessionId),
+);
+
+function stamped(scan: Scan, file: string, ...others: string[]): StampedFile[] {
+  const stamp = scan.stamp(file, ...others);
+  return stamp ? [{ path: file, ...stamp }] : [];
+}
+
+function subagentsIn(folder: string, scan: Scan, depth = 1): StampedFile[] {
+  const { files, folders } = scan.list(folder);
+  const logs = files.filter((name) => /\.jsonl(\.record)?$/.test(name) && name !== 'journal.jsonl');
+  return [
+    ...logs.flatMap((name) => stamped(scan, path.join(folder, name), path.join(folder, metaFileOf(name)))),
+    ...(depth < SUBAGENT_DEPTH ? folders.flatMap((name) => subagentsIn(path.join(folder, name), scan, depth + 1)) : []),
+  ];
+}
+
+/** Subagents write under `<session id>/subagents/`; in older versions, beside the sessions as `agent-<id>.jsonl`. */
+function projectLogs(project: string, scan: Scan): Log[] {
+  const { files, folders } = scan.list(project);
+  const subagents = new Map<string | undefined, StampedFile[]>(
+    folders.map((id) => [id, subagentsIn(path.join(project, id, 'subagents'), scan)]),
+  );
+  const sessions = new Map<string, StampedFile>();
+  for (const name of files) {
+    const [file] = name.endsWith('.jsonl') ? stamped(scan, project + path.sep + name) : [];
+    if (!file) continue;
+    if (name.startsWith('agent-')) {
+      const parent = scan.attempt(file.path, () => parentOf(file));
+      subagents.set(parent, [...(subagents.get(parent) ?? []), file]);
+    } else sessions.set(name.slice(0, -'.jsonl'.length), file);
+  }
+  const logs = [...sessions].map(([id, file]) => logWithSubagents('claude', file, subagents.get(id)));
+  for (const [parent, orphans] of subagents) {
+    if (parent !== undefined && sessions.has(parent)) continue;
+    for (const orphan of orphans) if (orphan.path.endsWith('.jsonl')) logs.push(logWithSubagents('claude', orphan));
+  }
+  return logs;
+}
+
+export const findLogs = (root: string, scan: Scan): Log[] =>
+  scan.list(root).folders.flatMap((name) => projectLogs(path.join(root, name), scan));
+
+export function recognizeLog(file: string, scan: Scan): Log[] {
+  const records = scan.attempt(file, () => firstRecords(file, 50)) ?? [];
+  const isClaude = records.some(({ type, message, uuid, sessionId }) =>
+    type === 'user' || type === 'assistant'
+      ? isObject(message) && (message.role === type || asText(uuid) || asText(sessionId))
+      : isBookkeeping(type) && asText(sessionId),
+  );
+  const [main] = isClaude ? stamped(scan, file) : [];
+  if (!main) return [];
+  const folder = path.join(path.dirname(file), path.parse(file).name, 'subagents');
+  return [logWithSubagents('claude', main, subagentsIn(folder, scan))];
+}

@@ -1,0 +1,93 @@
+import path from 'node:path';
+import { describeFileError } from '../../file-errors';
+import { readJsonFile } from '../json-file';
+import { asObject, asText } from '../json-values';
+import type { ReadReport } from '../read-report';
+import type { Turn, Usage } from '../records';
+import { type Log, NeedsWholeLog, type Reading, type Resume, type Source } from '../source';
+import { type EarlierSubagents, foldSubagents, subagentsOf } from '../subagent-logs';
+import { markPartial } from '../turn-parts';
+import { Counted } from './conversation';
+import { findLogs, metaFileOf, recognizeLog } from './find-logs';
+import { type Facts, noFacts, toSession } from './session-facts';
+import { Transcript } from './transcript';
+
+interface State {
+  facts: Facts;
+  subagents: EarlierSubagents;
+}
+
+const NAMED_BY_ID = /^([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl$/;
+const COMPACTION_LOG = /(\.record|agent-acompact-\w+\.jsonl)$/;
+
+function agentName(file: string): string {
+  try {
+    return asText(asObject(readJsonFile(metaFileOf(file))).agentType) ?? 'subagent';
+  } catch {
+    // Older versions write no such file.
+    return 'subagent';
+  }
+}
+
+function readTasks(file: string, report: ReadReport, counted: Counted): Turn[] {
+  try {
+    return new Transcript(file, report, { ...noFacts(), sidechain: true }, counted, true).read().turns;
+  } catch (error) {
+    if (error instanceof NeedsWholeLog) throw error;
+    report.skip(file, describeFileError(error));
+    return [];
+  }
+}
+
+function read(log: Log, report: ReadReport, from?: Resume): Reading {
+  // Nothing precedes the first turn but a few lines, and a subagent may fall before it.
+  const resumed = from?.turnIndex ? from : undefined;
+  const state = resumed?.state as State | undefined;
+  const facts = state ? { ...state.facts } : noFacts(NAMED_BY_ID.exec(path.basename(log.path))?.[1]);
+  const counted = new Counted(state?.facts);
+  const { turns, opening } = new Transcript(log.path, report, facts, counted).read(resumed);
+  if (!opening) {
+    if (resumed) throw new NeedsWholeLog();
+    return { sessions: [] };
+  }
+
+  const [delegated, compacting] = [new Set<Usage>(), new Set<Usage>()];
+  const readSubagent = ({ path: file }: { path: string }) => {
+    const tasks = readTasks(file, report, counted);
+    for (const usage of tasks.flatMap((task) => task.usage)) {
+      // A fork copies no subagent log.
+      usage.own = true;
+      (COMPACTION_LOG.test(file) ? compacting : delegated).add(usage);
+    }
+    return { agent: agentName(file), tasks: tasks.filter((task) => task.usage.length > 0) };
+  };
+  const subagents = foldSubagents(turns, subagentsOf(log), readSubagent, state?.subagents);
+  for (const turn of turns) {
+    const has = (kind: Set<Usage>) => turn.usage.some((usage) => kind.has(usage));
+    const ranAgent = turn.calls.some((call) => call.kind === 'agent' && call.status === 'ok');
+    const lacksAgent = ranAgent && !has(delegated) && !turn.calls.some((call) => call.agent);
+    if (lacksAgent || (turn.checkpoints.length > 0 && !has(compacting))) markPartial(turn);
+    if (facts.agentId) turn.provenance = 'copy';
+  }
+  if (facts.agentId) facts.agentName = agentName(log.path);
+
+  const session = toSession(facts, turns);
+  const turnIndex = (resumed?.turnIndex ?? 0) + turns.length - 1;
+  const next: State = { facts: opening.facts, subagents };
+  const resume = opening.facts.id ? { ...opening.at, turnIndex, state: next } : undefined;
+  return { sessions: [session], firstTurn: resumed?.turnIndex, resume };
+}
+
+export const claude: Source = {
+  name: 'claude',
+  label: 'Claude Code',
+  version: 1,
+  roots({ home, env }) {
+    const xdg = path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'claude');
+    const folders = env.CLAUDE_CONFIG_DIR ? [env.CLAUDE_CONFIG_DIR] : [path.join(home, '.claude'), xdg];
+    return folders.map((folder) => path.join(folder, 'projects'));
+  },
+  find: findLogs,
+  recognize: recognizeLog,
+  read,
+};

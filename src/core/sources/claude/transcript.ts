@@ -1,0 +1,170 @@
+// Reads one JSON Lines file of Claude Code: a session's log or a subagent's.
+import { parseHollow } from '../hollow-line';
+import { readJsonLines } from '../json-lines';
+import { asInteger, asObject, asObjects, asText, asTime, isObject, type JsonObject } from '../json-values';
+import type { ReadReport } from '../read-report';
+import { type LinePosition, NeedsWholeLog } from '../source';
+import { needsOutput } from './calls';
+import { Conversation, type Counted, type Entry } from './conversation';
+import type { Facts } from './session-facts';
+import { raiseUsage } from './usage';
+
+const BOOKKEEPING = new Set<unknown>(
+  `agent-color agent-name api-request api-request-blob api-request-route api-request-shape atis-latch
+  attribution-snapshot bridge-session call-started content-replacement cost-state file-history-delta
+  file-history-snapshot fork-context-ref frame-link last-prompt mode permission-mode progress queue-operation
+  relocated result speculation-accept started tag task-summary tools-used worktree-state`.split(/\s+/),
+);
+const USED_ATTACHMENTS = new Set<unknown>(['queued_command', 'model_call']);
+const TURN_ENDS = new Set<unknown>(['turn_duration', 'stop_hook_summary']);
+const KEPT_SUMMARIES = 20;
+
+/** A shorter line is parsed as quickly as it is searched. */
+const SHORTCUT_BYTES = 1024;
+const HEAD_BYTES = 512;
+const WORTH_HOLLOWING = /"tool_use_id":"|"attachment":\{|"type":"(tool_result|api-request|progress)/;
+
+export const isBookkeeping = (type: unknown) => BOOKKEEPING.has(type);
+
+export class Transcript {
+  readonly conversation: Conversation;
+  private recognized = false;
+  /** The model of the last call that the client made for itself, as for a compaction. */
+  private calledModel?: string;
+
+  constructor(
+    private readonly file: string,
+    private readonly report: ReadReport,
+    private readonly facts: Facts,
+    private readonly counted: Counted,
+    private readonly isSubagentLog = false,
+  ) {
+    this.conversation = new Conversation(facts, counted, isSubagentLog);
+  }
+
+  read(from?: LinePosition): Conversation {
+    let records = 0;
+    const visit = (record: JsonObject, at: LinePosition) => {
+      records += 1;
+      this.visit(record, at);
+    };
+    readJsonLines(this.file, this.report, visit, { from, shortcut: (line, at) => this.shortcut(line, at) });
+    if (records > 0 && !this.recognized) this.report.skip(this.file, 'no record is of a type that Claude Code writes');
+    return this.conversation;
+  }
+
+  private shortcut(line: Buffer, at: LinePosition): boolean {
+    if (line.length < SHORTCUT_BYTES || !WORTH_HOLLOWING.test(line.toString('latin1', 0, HEAD_BYTES))) return false;
+    const record = parseHollow(line);
+    if (!record || !this.holdsNoText(record)) return false;
+    this.visit(record, at);
+    return true;
+  }
+
+  private holdsNoText({ type, attachment, message }: JsonObject): boolean {
+    if (type === 'attachment') return !USED_ATTACHMENTS.has(asObject(attachment).type);
+    if (type !== 'user') return BOOKKEEPING.has(type);
+    const blocks = asObjects(asObject(message).content);
+    const isPlainSuccess = (block: JsonObject) => {
+      const call = this.counted.calls.get(asText(block.tool_use_id) ?? '');
+      return block.type === 'tool_result' && block.is_error !== true && call !== undefined && !needsOutput(call);
+    };
+    return blocks.length > 0 && blocks.every(isPlainSuccess);
+  }
+
+  private visit(record: JsonObject, at: LinePosition): void {
+    const { facts } = this;
+    const entry = { record, at, time: asTime(record.timestamp) };
+    facts.firstTime ??= entry.time;
+    switch (record.type) {
+      case 'user':
+      case 'assistant':
+        this.message(entry);
+        break;
+      case 'attachment':
+        this.attachment(entry, asObject(record.attachment));
+        break;
+      case 'system': {
+        const turn = this.conversation.turns.at(-1);
+        const ended = TURN_ENDS.has(record.subtype) && !this.conversation.isInline(record);
+        if (ended && turn?.status === 'unfinished' && turn.usage.length > 0) turn.status = 'ok';
+        break;
+      }
+      case 'custom-title':
+        facts.customTitle = asText(record.customTitle);
+        break;
+      case 'ai-title':
+        facts.aiTitle = asText(record.aiTitle);
+        break;
+      case 'agent-setting':
+        facts.agentName = asText(record.agentSetting);
+        break;
+      case 'summary':
+        this.summary(asText(record.leafUuid), asText(record.summary));
+        break;
+      case 'pr-link':
+        this.pullRequest(asInteger(record.prNumber)?.toString());
+        break;
+      default:
+        if (BOOKKEEPING.has(record.type)) break;
+        this.report.unknown(record.type);
+        return;
+    }
+    this.recognized = true;
+  }
+
+  private message(entry: Entry): void {
+    const { facts, conversation } = this;
+    const { record, time } = entry;
+    const { message } = record;
+    if (!isObject(message) || (typeof message.content !== 'string' && !Array.isArray(message.content))) {
+      this.report.skip(this.file, `a record of type ${record.type} has no message content`, entry.at.line);
+      return;
+    }
+    facts.id ??= asText(record.sessionId);
+    if (facts.sidechain === undefined && record.isSidechain === true) facts.agentId = asText(record.agentId);
+    facts.sidechain = this.isSubagentLog || (facts.sidechain !== false && record.isSidechain === true);
+    if (record.type === 'assistant') conversation.assistant(entry, message);
+    else {
+      const results = asObjects(message.content).filter((block) => block.type === 'tool_result');
+      for (const result of results) conversation.toolResult(entry, result);
+      if (results.length === 0) conversation.userText(entry, message.content);
+    }
+    if (time !== undefined && time > (facts.lastTime ?? 0)) facts.lastTime = time;
+    this.saw(asText(record.uuid));
+  }
+
+  private attachment(entry: Entry, attachment: JsonObject): void {
+    if (attachment.type === 'queued_command' && attachment.commandMode === 'prompt') {
+      this.conversation.userText(entry, attachment.prompt, attachment);
+      this.saw(asText(entry.record.uuid));
+    } else if (attachment.type === 'model_call' && this.isSubagentLog) {
+      this.calledModel = asText(asObject(attachment.sent).model) ?? this.calledModel;
+      const { usage } = asObject(attachment.came);
+      if (isObject(usage)) this.conversation.clientCall(entry, raiseUsage({ model: this.calledModel }, usage));
+    }
+  }
+
+  private saw(uuid: string | undefined): void {
+    if (!uuid) return;
+    this.counted.uuids.add(uuid);
+    for (const [leaf, text] of this.facts.summaries) if (leaf === uuid) this.facts.summary = text;
+  }
+
+  private summary(leaf: string | undefined, text: string | undefined): void {
+    if (!text) return;
+    if (!leaf || this.counted.uuids.has(leaf)) this.facts.summary = text;
+    else if (this.counted.earlier && !this.isSubagentLog) throw new NeedsWholeLog();
+    else this.facts.summaries = [...this.facts.summaries.slice(1 - KEPT_SUMMARIES), [leaf, text]];
+  }
+
+  /** The client takes the link from a tool's output, and writes it again whenever the session is resumed. */
+  private pullRequest(value: string | undefined): void {
+    if (!value || this.facts.pullRequests.includes(value)) return;
+    const turn = this.conversation.turns.at(-1);
+    if (!turn && this.counted.earlier && !this.isSubagentLog) throw new NeedsWholeLog();
+    if (!turn) return;
+    this.facts.pullRequests = [...this.facts.pullRequests, value];
+    turn.refs = [...(turn.refs ?? []), { type: 'pr', value }];
+  }
+}
