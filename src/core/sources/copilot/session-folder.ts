@@ -1,0 +1,58 @@
+// The files beside `events.jsonl`. One that is damaged is reported and costs only its own fields.
+import fs from 'node:fs';
+import { describeFileError } from '../../file-errors';
+import { readForeignDatabase } from '../../store/foreign-database';
+import { readTextFile } from '../json-file';
+import { asText, isObject, type JsonObject } from '../json-values';
+import type { ReadReport } from '../read-report';
+import type { Todo } from '../records';
+
+const hasContent = (file: string) => Boolean(fs.statSync(file, { throwIfNoEntry: false })?.size);
+
+export async function readWorkspaceYaml(file: string, report: ReadReport): Promise<JsonObject> {
+  try {
+    if (!hasContent(file)) return {};
+    const text = readTextFile(file);
+    const { parseDocument } = await import('yaml');
+    // The failsafe schema keeps a title such as `1.10` or `true` as text.
+    const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' });
+    const fields: unknown = document.errors.length === 0 ? document.toJS() : undefined;
+    if (isObject(fields)) return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== 'null'));
+    report.skip(file, 'not a valid YAML mapping');
+  } catch (error) {
+    report.skip(file, error instanceof ReferenceError ? 'not a valid YAML mapping' : describeFileError(error));
+  }
+  return {};
+}
+
+const STATUSES = ['pending', 'in_progress', 'done', 'blocked'] as const;
+
+/** The model writes these tables in raw SQL, so a session may lack them and a value may be of any type. */
+export async function readTodos(file: string, report: ReadReport): Promise<Todo[]> {
+  const text = (value: unknown) => (typeof value === 'number' ? String(value) : asText(value));
+  try {
+    if (!hasContent(file)) return [];
+    return await readForeignDatabase(file, async (database) => {
+      const tables = await database.all<{ name: string }>("SELECT name FROM sqlite_master WHERE type = 'table'");
+      const rows = (table: string) =>
+        tables.some(({ name }) => name === table) ? database.all<JsonObject>(`SELECT * FROM ${table}`) : [];
+      const needs = new Map<string | undefined, string[]>();
+      for (const row of await rows('todo_deps')) {
+        const [todo, needed] = [text(row.todo_id), text(row.depends_on)];
+        if (needed) needs.set(todo, [...(needs.get(todo) ?? []), needed]);
+      }
+      return (await rows('todos')).flatMap((row): Todo[] => {
+        const id = text(row.id);
+        if (!id) return [];
+        const status =
+          STATUSES.find((name) => name === row.status) ?? (row.status === 'completed' ? 'done' : 'pending');
+        return [
+          { id, title: text(row.title) ?? id, description: text(row.description), status, dependsOn: needs.get(id) },
+        ];
+      });
+    });
+  } catch (error) {
+    report.skip(file, describeFileError(error));
+    return [];
+  }
+}

@@ -1,0 +1,22 @@
+import { describeFileError } from '../file-errors';
+import type { Scan } from './scan';
+import type { Log } from './source';
+
+/**
+ * Runs one source's test of a file that may be of any format, so a failure to parse it means only "not mine".
+ * A file that cannot be opened is reported by the scan.
+ */
+export async function logsIfRecognized(
+  file: string,
+  scan: Scan,
+  recognize: () => Log | Log[] | undefined | Promise<Log | Log[] | undefined>,
+): Promise<Log[]> {
+  if (!scan.stamp(file)) return [];
+  try {
+    return [(await recognize()) ?? []].flat();
+  } catch (error) {
+    if (error instanceof Error && 'syscall' in error)
+      scan.problems.push({ path: file, reason: describeFileError(error) });
+    return [];
+  }
+}
