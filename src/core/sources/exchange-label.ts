@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from './turn-parts';
 
 export interface ExchangeLabel {
   label: string;
@@ -8,9 +8,6 @@ export interface ExchangeLabel {
 
 const DISTINCTIVE_CHARS = 200;
 const MARKDOWN_LINK = /\[[^[\]\n]{0,500}\]\([^()\s]{1,2000}\)/g;
-
-export const digest = (...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 
 /**
  * An origin for a turn whose copies keep only its words. VS Code's hand-over to Copilot splits the answer anew and

@@ -1,11 +1,6 @@
 import { asObjects, asText } from './json-values';
 import type { Todo } from './records';
-
-const STATUSES = new Map<unknown, Todo['status']>([
-  ['in-progress', 'in_progress'],
-  ['in_progress', 'in_progress'],
-  ['completed', 'done'],
-]);
+import { todoStatus } from './turn-parts';
 
 /** The items given to the plan tool of VS Code or Cursor. One that was cancelled is no longer part of the plan. */
 export const todosIn = (items: unknown): Todo[] =>
@@ -13,5 +8,12 @@ export const todosIn = (items: unknown): Todo[] =>
     const title = asText(item.title) ?? asText(item.content);
     if (!title || item.status === 'cancelled') return [];
     const id = asText(item.id) ?? String(typeof item.id === 'number' ? item.id : index + 1);
-    return [{ id, title, description: asText(item.description), status: STATUSES.get(item.status) ?? 'pending' }];
+    return [
+      {
+        id,
+        title,
+        description: asText(item.description),
+        status: todoStatus(asText(item.status)?.replace('-', '_')) ?? 'pending',
+      },
+    ];
   });

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { digest } from '../exchange-label';
 import { firstRecords, readJsonLines } from '../json-lines';
 import { asText, asTime, isObject, type JsonObject } from '../json-values';
 import { logsIfRecognized } from '../lone-file';
@@ -8,6 +7,7 @@ import type { ReadReport } from '../read-report';
 import type { Session } from '../records';
 import type { Scan } from '../scan';
 import { type LinePosition, type Log, NeedsWholeLog, type Reading, type Resume, type Source } from '../source';
+import { digest } from '../turn-parts';
 import { databasesNaming, type HostData, listHostData, readTurnUsage } from './agent-host';
 import { typedPrompt } from './event-text';
 import { isBulkyAndIgnored } from './event-types';

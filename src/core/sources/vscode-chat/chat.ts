@@ -1,7 +1,8 @@
-import { digest, exchangeLabel } from '../exchange-label';
+import { exchangeLabel } from '../exchange-label';
 import { asArray, asObject, asText, asTime, isObject, type JsonObject } from '../json-values';
 import type { ReadReport } from '../read-report';
 import type { Session, Turn } from '../records';
+import { addReply, digest, supersede } from '../turn-parts';
 import { LOST_REQUEST } from './replay-log';
 import { readRequest } from './request';
 import { pathOf } from './response';
@@ -31,7 +32,7 @@ const isTyped = (request: JsonObject) =>
 /** Adds to a turn the work that followed it without a typed prompt. */
 function continueTurn(turn: Turn, next: Turn): void {
   const own = turn.provenance === 'copy' && next.provenance === 'own' ? { own: true } : {};
-  turn.reply = [turn.reply, next.reply].filter(Boolean).join('\n\n') || undefined;
+  addReply(turn, next.reply);
   turn.status = next.status;
   turn.model ??= next.model;
   for (const call of next.calls) turn.calls.push(call);
@@ -68,8 +69,7 @@ function turnsOf(exchanges: Exchange[]): Turn[] {
       continueTurn(last, turn);
       if (typed) last.prompt = turn.prompt;
     } else {
-      // A later prompt means that the answer before it was abandoned.
-      if (last?.status === 'unfinished') last.status = 'cancelled';
+      supersede(last);
       turns.push(typed ? turn : { ...turn, prompt: '' });
     }
     awaitsPrompt = !typed && (awaitsPrompt || !last);

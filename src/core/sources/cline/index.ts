@@ -1,0 +1,82 @@
+import path from 'node:path';
+import { vscodeUserFolders } from '../editor-builds';
+import { editorUserFolder } from '../editor-folders';
+import { readJsonFile } from '../json-file';
+import { asObject, asObjects } from '../json-values';
+import { logsIfRecognized } from '../lone-file';
+import type { Scan } from '../scan';
+import type { Log, Machine, Source } from '../source';
+import { textOf } from '../turn-parts';
+import { companionsOf, MESSAGES, readSession } from './session';
+import { HISTORY, readTask, sideFilesOf } from './task';
+
+type Details = { layout: 'session'; subagents: string[] } | { layout: 'task'; id?: string };
+
+function logOf(file: string, scan: Scan, others: string[], details: Details): Log | undefined {
+  const stamp = scan.stamp(file, ...others);
+  return stamp && { source: 'cline', path: file, ...stamp, details };
+}
+
+function sessionLog(file: string, scan: Scan, subagents: string[]): Log | undefined {
+  return logOf(file, scan, [...companionsOf(file), ...subagents], { layout: 'session', subagents });
+}
+
+const taskLog = (file: string, scan: Scan, id?: string) => logOf(file, scan, sideFilesOf(file), { layout: 'task', id });
+
+function logIn(folder: string, scan: Scan): Log | undefined {
+  const id = path.basename(folder);
+  const { files } = scan.list(folder);
+  const lead = `${id}${MESSAGES}`;
+  if (!files.includes(lead)) return files.includes(HISTORY) ? taskLog(path.join(folder, HISTORY), scan, id) : undefined;
+  const subagents = files.filter((name) => name !== lead && name.endsWith(MESSAGES)).sort();
+  return sessionLog(
+    path.join(folder, lead),
+    scan,
+    subagents.map((name) => path.join(folder, name)),
+  );
+}
+
+function roots(machine: Machine): string[] {
+  const { env, home } = machine;
+  const data = env.CLINE_DATA_DIR || path.join(env.CLINE_DIR || path.join(home, '.cline'), 'data');
+  const editors = [
+    ...vscodeUserFolders(machine),
+    ...['Cursor', 'Windsurf'].map((name) => editorUserFolder(machine, name)),
+  ];
+  return [
+    env.CLINE_SESSION_DATA_DIR || path.join(data, 'sessions'),
+    path.join(data, 'tasks'),
+    ...editors.map((user) => path.join(user, 'globalStorage', 'saoudrizwan.claude-dev', 'tasks')),
+  ];
+}
+
+function recognize(file: string, scan: Scan): Log | undefined {
+  const content = readJsonFile(file);
+  const folder = path.dirname(file);
+  const { sessionId, agent, messages } = asObject(content);
+  if (typeof sessionId === 'string' && typeof agent === 'string' && Array.isArray(messages)) {
+    const inPlace = path.basename(file) === `${path.basename(folder)}${MESSAGES}`;
+    return inPlace ? logIn(folder, scan) : sessionLog(file, scan, []);
+  }
+  const [first] = asObjects(content);
+  if (first?.role !== 'user' || !textOf(first.content).includes('<task>')) return undefined;
+  const inPlace = path.basename(file) === HISTORY && /^\d{13}$/.test(path.basename(folder));
+  return taskLog(file, scan, inPlace ? path.basename(folder) : undefined);
+}
+
+export const cline: Source = {
+  name: 'cline',
+  label: 'Cline',
+  version: 1,
+  roots,
+  find: (root, scan) => scan.list(root).folders.flatMap((id) => logIn(path.join(root, id), scan) ?? []),
+  recognize: (file, scan) => logsIfRecognized(file, scan, () => recognize(file, scan)),
+  read(log, report) {
+    const details = log.details as Details;
+    const session =
+      details.layout === 'session'
+        ? readSession(log.path, details.subagents, report)
+        : readTask(log.path, details.id, report);
+    return { sessions: session ? [session] : [] };
+  },
+};

@@ -1,0 +1,100 @@
+// The messages of the current layout, as `messages-contract-v1.md` in Cline's repository describes them.
+import { type Outcome, requestedCall } from '../editor-tools';
+import { asArray, asCount, asObject, asObjects, asText, asTime, type JsonObject, parseEmbedded } from '../json-values';
+import type { ReadReport } from '../read-report';
+import type { Usage } from '../records';
+import { outsideSections, sectionOf } from '../tagged-text';
+import { textOf } from '../turn-parts';
+import { type Message, newMessage } from './conversation';
+
+const IGNORED_BLOCKS: unknown[] = ['text', 'thinking', 'redacted_thinking', 'image', 'file', 'document', 'media'];
+const EXIT_CODE = /Command exited with code (-?\d{1,10})/;
+
+/** Each message with its role and blocks. Both layouts store them in the shape of Anthropic's API. */
+export function* storedMessages(list: unknown, file: string, report: ReadReport) {
+  for (const [index, item] of asArray(list).entries()) {
+    const stored = asObject(item);
+    const { role, content } = stored;
+    if (role !== 'user' && role !== 'assistant') {
+      if (typeof role === 'string') report.unknown(role);
+      else report.skip(file, 'a message has no role');
+    } else if (typeof content !== 'string' && !Array.isArray(content)) {
+      report.skip(file, 'a message has no content');
+    } else {
+      const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
+      const isUsable = ({ type, id, name }: JsonObject) => {
+        if (type === 'tool_use' && !(asText(id) && asText(name))) report.skip(file, 'a tool call has no id or no name');
+        else if (type === 'tool_use' || type === 'tool_result' || IGNORED_BLOCKS.includes(type)) return true;
+        else report.unknown(type);
+        return false;
+      };
+      const message = newMessage(asText(stored.id) ?? `index:${index}`, role === 'assistant', asTime(stored.ts));
+      yield { index, stored, message, blocks: blocks.filter(isUsable) };
+    }
+  }
+}
+
+export const ofType = (blocks: JsonObject[], type: string) => blocks.filter((block) => block.type === type);
+
+/** A built-in tool answers with one `{result, error, success}` for each thing it was asked, and may fail only there. */
+function outcomeOf(block: JsonObject): Outcome {
+  const parts = asObjects([parseEmbedded(block.content)].flat()).filter((part) => 'success' in part || 'error' in part);
+  const failed = parts.filter((part) => part.success === false);
+  const told = parts.flatMap(({ error, result }) => [asText(result) ?? asText(error) ?? []].flat());
+  const output = told.join('\n') || textOf(block.content);
+  const exit = failed
+    .map(({ error, result }) => EXIT_CODE.exec(asText(error) ?? '') ?? EXIT_CODE.exec(asText(result) ?? ''))
+    .find(Boolean);
+  return {
+    status: block.is_error === true || failed.length > 0 ? 'error' : 'ok',
+    output,
+    exitCode: exit ? Number(exit[1]) : undefined,
+  };
+}
+
+/** `inputTokens` includes the cache, unless a provider left it out, which shows when it is the smaller figure. */
+function usageOf(metrics: JsonObject, model: string | undefined): Usage[] {
+  const figures = [metrics.inputTokens, metrics.cacheReadTokens, metrics.cacheWriteTokens, metrics.outputTokens];
+  const [total, cacheRead, cacheWrite, output] = figures.map(asCount);
+  if (total === undefined && output === undefined) return [];
+  const cached = (cacheRead ?? 0) + (cacheWrite ?? 0);
+  const input = total !== undefined && total >= cached ? total - cached : total;
+  return [
+    { model, input, cacheRead, cacheWrite, output, partial: input === undefined || output === undefined || undefined },
+  ];
+}
+
+function promptOf(text: string, metadata: JsonObject): string | undefined {
+  const injected = metadata.userRunSpan === 0 || metadata.displayRole === 'system' || metadata.displayRole === 'status';
+  if (injected || text.startsWith('[SYSTEM]')) return undefined;
+  const typed = outsideSections(text, ['mode_notice', 'file_content']);
+  const input = sectionOf(typed, 'user_input') ?? typed;
+  // A slash command is stored with its whole workflow, of which the person typed only the name.
+  const command = /<user_command slash="([^"]{1,200})">/.exec(input)?.[1];
+  return command ? `/${command} ${outsideSections(input, ['user_command'])}`.trim() : input || undefined;
+}
+
+export function readMessages(list: unknown, file: string, report: ReadReport): Message[] {
+  return Array.from(storedMessages(list, file, report), ({ stored, message, blocks }) => {
+    const text = textOf(ofType(blocks, 'text')).trim();
+    const metadata = asObject(stored.metadata);
+    if (message.fromAssistant) {
+      const uses = ofType(blocks, 'tool_use');
+      const submission = uses.find(({ name }) => name === 'submit_and_exit');
+      message.model = asText(asObject(stored.modelInfo).id);
+      message.prose = [text, asText(asObject(submission?.input).summary)].filter(Boolean).join('\n\n');
+      message.final = submission !== undefined;
+      message.calls = uses.map(({ id, name, input }) => requestedCall(String(id), String(name), input));
+      message.usage = usageOf(asObject(stored.metrics), message.model);
+    } else if (metadata.kind === 'compaction_summary') {
+      message.summary = asText(metadata.summary) ?? text;
+    } else {
+      message.results = ofType(blocks, 'tool_result').map((block) => ({
+        id: asText(block.tool_use_id) ?? '',
+        ...outcomeOf(block),
+      }));
+      message.prompt = promptOf(text, metadata);
+    }
+    return message;
+  });
+}

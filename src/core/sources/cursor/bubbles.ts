@@ -1,0 +1,73 @@
+// A bubble is one message in Cursor's editor: a prompt, a piece of the answer, or a tool call.
+import { type Outcome, requestedCall, settleCall } from '../editor-tools';
+import { asCount, asInteger, asObject, asText, asTime, type JsonObject, parseEmbedded } from '../json-values';
+import type { Status, ToolCall, Turn } from '../records';
+import { addReply } from '../turn-parts';
+
+export const [PROMPT, ANSWER] = [1, 2];
+
+const STATUSES = new Map<unknown, Status>([
+  ['completed', 'ok'],
+  ['error', 'error'],
+  ['cancelled', 'cancelled'],
+  ['loading', 'unfinished'],
+]);
+
+export const timeOf = (bubble: JsonObject) =>
+  asTime(bubble.createdAt) ?? asTime(bubble.timestamp) ?? asTime(asObject(bubble.timingInfo).clientRpcSendTime);
+
+export const wordsOf = (bubble: JsonObject) => asText(bubble.text) ?? asText(bubble.rawText);
+
+/** `default` means that Cursor chose the model, and does not say which. */
+export function modelOf(info: unknown): string | undefined {
+  const name = asText(asObject(info).modelName);
+  return name === 'default' ? undefined : name;
+}
+
+function outcomeOf(tool: JsonObject): Outcome {
+  const parsed = parseEmbedded(tool.result);
+  const result = asObject(parsed);
+  const error = asObject(parseEmbedded(tool.error));
+  const status = STATUSES.get(tool.status) ?? (tool.result ? 'ok' : 'unfinished');
+  const texts = [
+    result.output,
+    error.modelVisibleErrorMessage,
+    error.clientVisibleErrorMessage,
+    tool.error,
+    result.error,
+    tool.result,
+  ];
+  return {
+    status: tool.userDecision === 'rejected' || result.rejected === true ? 'cancelled' : status,
+    output: texts.map(asText).find(Boolean),
+    exitCode: asInteger(result.exitCodeV2) ?? asInteger(result.exitCode),
+  };
+}
+
+function callOf(bubble: JsonObject, fallbackId: string): ToolCall | undefined {
+  const tool = asObject(bubble.toolFormerData);
+  const name = asText(tool.name);
+  if (!name) return undefined;
+  const id = asText(tool.toolCallId) ?? fallbackId;
+  const call = requestedCall(id, name, tool.rawArgs && tool.rawArgs !== '{}' ? tool.rawArgs : tool.params);
+  call.files ??= requestedCall(id, name, tool.params).files;
+  call.startedAt = timeOf(bubble);
+  settleCall(call, outcomeOf(tool));
+  return call;
+}
+
+/** Adds an answer's bubble to its turn. A subagent's prose is not the reply. */
+export function addAnswer(turn: Turn, bubble: JsonObject, id: string, agent?: string): void {
+  const model = modelOf(bubble.modelInfo);
+  const call = callOf(bubble, id);
+  if (call) turn.calls.push({ ...call, agent });
+  // The counts are zero when they were not recorded, and they never tell cached input apart.
+  const { inputTokens, outputTokens } = asObject(bubble.tokenCount);
+  const [input, output] = [asCount(inputTokens) || undefined, asCount(outputTokens) || undefined];
+  if (input || output) turn.usage.push({ model: model ?? turn.model, input, output, partial: true });
+  if (agent) return;
+  turn.model = model ?? turn.model;
+  addReply(turn, wordsOf(bubble)?.trim());
+  turn.status = call?.status === 'unfinished' ? 'unfinished' : 'ok';
+  if (bubble.errorDetails) turn.status = 'error';
+}

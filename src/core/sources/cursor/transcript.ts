@@ -1,0 +1,142 @@
+// An agent transcript has no ids, results or tokens, and a time only inside a prompt's text.
+import { requestedCall } from '../editor-tools';
+import { asObject, asObjects, asText, asTime, type JsonObject } from '../json-values';
+import type { ReadReport } from '../read-report';
+import type { Status, Todo, Turn } from '../records';
+import { sectionOf } from '../tagged-text';
+import { todosIn } from '../todo-list';
+import { addReply, digest, openTurn, supersede, textOf, withoutLeadingTags } from '../turn-parts';
+import { readTranscriptLines } from './transcript-lines';
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+const STAMP = /(\w{3})[a-z]{0,6} (\d\d?), (\d{4}), (\d\d?):(\d\d)\s([AP]M) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)/;
+const CONTEXT_TAG =
+  /^<(timestamp|user_info|attached_files|git_status|rules|system_reminder|system_notification|open_and_recently_viewed_files)\b/;
+const ENDINGS = new Map<unknown, Status>([
+  ['error', 'error'],
+  ['aborted', 'cancelled'],
+  ['cancelled', 'cancelled'],
+]);
+
+/** Reads `Monday, Aug 24, 2026, 3:01 PM (UTC-5)`. */
+function timeIn(stamp: string): number | undefined {
+  const [, name = '', day, year, hour, minute, half, sign, offsetHours = 0, offsetMinutes = 0] =
+    STAMP.exec(stamp) ?? [];
+  if (!MONTHS.includes(name)) return asTime(stamp);
+  const offset = (sign === '-' ? -1 : 1) * (Number(offsetHours) * 60 + Number(offsetMinutes));
+  const hours = (Number(hour) % 12) + (half === 'PM' ? 12 : 0);
+  return asTime(Date.UTC(Number(year), MONTHS.indexOf(name), Number(day), hours, Number(minute) - offset));
+}
+
+export class Transcript {
+  readonly turns: Turn[] = [];
+  readonly todos = new Map<string, Todo>();
+  /** Paths that the tools were given, from which the project can be told. */
+  readonly paths: string[] = [];
+  private readonly keys = new Map<string, number>();
+  private settledCalls = 0;
+
+  constructor(
+    private readonly file: string,
+    private readonly report: ReadReport,
+  ) {
+    let records = 0;
+    readTranscriptLines(file, report, (record, line) => {
+      records += 1;
+      this.add(record, line);
+    });
+    if (records > 0 && this.turns.length === 0) report.skip(file, 'no Cursor message was recognised');
+  }
+
+  private add({ role, type, status, message }: JsonObject, line?: number): void {
+    const { content } = asObject(message);
+    const last = this.turns.at(-1);
+    if (type === 'turn_ended') {
+      const ending = ENDINGS.get(status) ?? 'ok';
+      this.settleCalls(ending === 'error' ? 'unfinished' : ending);
+      if (last) last.status = ending;
+    } else if (role !== 'user' && role !== 'assistant') {
+      this.report.unknown(role ?? type);
+    } else if (typeof content !== 'string' && !Array.isArray(content)) {
+      this.report.skip(this.file, 'a message has no content', line);
+    } else if (role === 'user') {
+      this.addPrompt(textOf(content).trim());
+    } else {
+      this.addAnswer(last ?? this.open('', undefined), content, line);
+    }
+  }
+
+  /** With no results to go by, a call counts as done once the agent has gone on from it. */
+  private settleCalls(status: Status): void {
+    const calls = this.turns.at(-1)?.calls ?? [];
+    for (const call of calls.slice(this.settledCalls)) call.status = status;
+    this.settledCalls = calls.length;
+  }
+
+  private open(prompt: string, startedAt: number | undefined): Turn {
+    const key = digest(prompt, startedAt);
+    const repeats = this.keys.get(key) ?? 0;
+    this.keys.set(key, repeats + 1);
+    supersede(this.turns.at(-1));
+    const turn = openTurn(`${key}:${repeats}`, prompt, startedAt);
+    this.turns.push(turn);
+    this.settledCalls = 0;
+    return turn;
+  }
+
+  private addPrompt(text: string): void {
+    const prompt = sectionOf(text, 'user_query') ?? withoutLeadingTags(text, CONTEXT_TAG);
+    if (prompt) this.open(prompt, timeIn(sectionOf(text, 'timestamp')?.slice(0, 100) ?? ''));
+  }
+
+  private addAnswer(turn: Turn, content: unknown, line?: number): void {
+    this.settleCalls('ok');
+    // Cursor writes this mark in place of the model's reasoning.
+    addReply(
+      turn,
+      textOf(content)
+        .replace(/^\[REDACTED\]$/gm, '')
+        .trim(),
+    );
+    for (const { type, id, name, input } of asObjects(content)) {
+      if (type === 'tool_use' && typeof name === 'string' && name) this.addCall(turn, asText(id), name, input);
+      else if (type === 'tool_use') this.report.skip(this.file, 'a tool call has no name', line);
+      else if (type !== 'text' && type !== 'thinking') this.report.unknown(type);
+    }
+    turn.status = turn.calls.length > this.settledCalls ? 'unfinished' : 'ok';
+  }
+
+  private addCall(turn: Turn, id: string | undefined, name: string, input: unknown): void {
+    turn.calls.push(requestedCall(id ?? `call-${this.turns.length - 1}-${turn.calls.length}`, name, input));
+    const fields = asObject(input);
+    for (const key of ['path', 'working_directory', 'target_directory']) this.paths.push(asText(fields[key]) ?? '');
+    if (name !== 'TodoWrite') return;
+    // A merge names only the fields that changed.
+    if (fields.merge !== true) this.todos.clear();
+    for (const item of asObjects(fields.todos)) {
+      const known = this.todos.get(asText(item.id) ?? '');
+      const [todo] = todosIn([
+        {
+          id: String(this.todos.size + 1),
+          content: known?.title,
+          status: known?.status === 'done' ? 'completed' : known?.status,
+          ...item,
+        },
+      ]);
+      if (todo) this.todos.set(todo.id, todo);
+      else if (known) this.todos.delete(known.id);
+    }
+  }
+
+  /** Adds a subagent's calls to the turn that gave it its task, or else to the last turn. */
+  addSubagent(file: string): void {
+    const { turns } = new Transcript(file, this.report);
+    const task = turns[0]?.prompt;
+    const gaveTask = ({ input }: { input?: unknown }) => asText(asObject(input).prompt)?.trim() === task;
+    const turn = this.turns.find(({ calls }) => calls.some(gaveTask)) ?? this.turns.at(-1);
+    const agent = asText(asObject(turn?.calls.find(gaveTask)?.input).subagent_type) ?? 'subagent';
+    for (const call of turns.flatMap(({ calls }) => calls)) {
+      turn?.calls.push({ ...call, id: `${call.id}-${turn.calls.length}`, agent });
+    }
+  }
+}
