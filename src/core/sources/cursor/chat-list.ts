@@ -3,19 +3,25 @@ import { type ForeignDatabase, readForeignDatabase } from '../../store/foreign-d
 import type { Scan } from '../scan';
 import type { Log } from '../source';
 
+const BUBBLES_OF_CHAT = "key > 'bubbleId:' || chats.id || ':' AND key < 'bubbleId:' || chats.id || ';'";
+
 /**
- * Cursor writes a row by replacing it, which gives it a new rowid. Rowids and lengths are read from the rows'
- * headers, so this does not load the values, which can run to gigabytes.
+ * The messages can run to gigabytes, so their rowids, which the key's index holds, stand for them: a row that is
+ * replaced gets a new one. A change in place shows in the chat's own row, or in the length of its newest messages.
  */
 const CHATS = `
-  SELECT substr(chat.key, 14) AS id,
-         chat.rowid || ':' || octet_length(chat.value) || ':' || count(bubble.key) || ':' || total(bubble.rowid) AS rows,
-         octet_length(chat.value) + total(octet_length(bubble.value)) AS bytes
-  FROM cursorDiskKV AS chat
-  LEFT JOIN cursorDiskKV AS bubble
-    ON bubble.key > 'bubbleId:' || substr(chat.key, 14) || ':' AND bubble.key < 'bubbleId:' || substr(chat.key, 14) || ';'
-  WHERE chat.key > 'composerData:' AND chat.key < 'composerData;' AND octet_length(chat.value) IS NOT NULL
-  GROUP BY chat.key`;
+  WITH chats AS (
+    SELECT substr(key, 14) AS id, rowid AS place, length(CAST(value AS BLOB)) AS bytes FROM cursorDiskKV
+    WHERE key > 'composerData:' AND key < 'composerData;' AND typeof(value) <> 'null'
+  )
+  SELECT id, bytes, json_array(
+    place,
+    bytes,
+    (SELECT count(*) || ':' || total(rowid) FROM cursorDiskKV WHERE ${BUBBLES_OF_CHAT}),
+    (SELECT total(length(value)) FROM cursorDiskKV WHERE rowid IN (
+      SELECT rowid FROM cursorDiskKV WHERE ${BUBBLES_OF_CHAT} ORDER BY +rowid DESC LIMIT 3))
+  ) AS signature
+  FROM chats`;
 
 export const holdsChats = async (database: ForeignDatabase): Promise<boolean> =>
   (await database.columns('cursorDiskKV')).includes('value');
@@ -31,14 +37,14 @@ export async function listChats(file: string, scan: Scan): Promise<Log[]> {
   try {
     const chats = await readForeignDatabase(file, async (database) => {
       if (!(await holdsChats(database))) throw new Error('it has no cursorDiskKV table');
-      return database.all<{ id: string; rows: string; bytes: number }>(CHATS);
+      return database.all<{ id: string; signature: string; bytes: number }>(CHATS);
     });
-    const logs = chats.map(({ id, rows, bytes }): Log => {
+    const logs = chats.map(({ id, signature, bytes }): Log => {
       return {
         source: 'cursor',
         path: file,
         part: id,
-        signature: `${rows}:${bytes}`,
+        signature,
         modifiedAt: stamp.modifiedAt,
         bytes,
       };

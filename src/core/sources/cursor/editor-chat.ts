@@ -24,7 +24,7 @@ class Rows {
 
   async get(key: string, what: string): Promise<JsonObject | undefined> {
     const row = await this.database.get<{ value: Buffer | null }>(
-      'SELECT CAST(value AS BLOB) AS value FROM cursorDiskKV WHERE key = ? AND octet_length(value) <= ?',
+      'SELECT CAST(value AS BLOB) AS value FROM cursorDiskKV WHERE key = ? AND length(value) <= ?',
       [key, JSON_LIMITS.lineBytes],
     );
     try {

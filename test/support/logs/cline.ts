@@ -1,0 +1,98 @@
+import path from 'node:path';
+import { writeFile } from '../files';
+
+export const START = Date.UTC(2026, 2, 5, 9);
+
+export const text = (value) => ({ type: 'text', text: value });
+export const use = (id, name, input) => ({ type: 'tool_use', id, name, input });
+export const result = (id, content, fields = {}) => ({ type: 'tool_result', tool_use_id: id, content, ...fields });
+export const user = (...content) => ({ role: 'user', content });
+export const assistant = (...content) => ({ role: 'assistant', content, modelInfo: { id: 'claude-sonnet-4-5' } });
+
+export const metered = (message, inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0) => ({
+  ...message,
+  metrics: { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens },
+});
+
+export const sessionFile = (home, id, name) => path.join(home, '.cline', 'data', 'sessions', id, name);
+
+export const messagesFile = (sessionId, messages, agent = 'lead', from = START) =>
+  JSON.stringify({
+    version: 1,
+    sessionId,
+    agent,
+    messages: messages.map((message, index) => ({ id: `msg_${index}`, ts: from + index * 1000, ...message })),
+  });
+
+export function writeSession(home, id, messages, manifest = {}) {
+  writeFile(
+    sessionFile(home, id, `${id}.json`),
+    JSON.stringify({ session_id: id, source: 'cli', cwd: '/work/shop', ...manifest }),
+  );
+  return writeFile(sessionFile(home, id, `${id}.messages.json`), messagesFile(id, messages));
+}
+
+export const extensionFolder = (home) =>
+  path.join(home, '.config', 'Code', 'User', 'globalStorage', 'saoudrizwan.claude-dev');
+
+/** A task of the older layout, with the tokens of each model call in order. */
+export function writeTask(home, id, messages, requests = []) {
+  const folder = path.join(extensionFolder(home), 'tasks', id);
+  const entries = requests.map((figures, index) => ({
+    ts: Number(id) + index * 1000,
+    type: 'say',
+    say: 'api_req_started',
+    text: JSON.stringify(figures),
+  }));
+  writeFile(path.join(folder, 'ui_messages.json'), JSON.stringify(entries));
+  return writeFile(path.join(folder, 'api_conversation_history.json'), JSON.stringify(messages));
+}
+
+export function writeSample(home) {
+  const failure = { result: 'FAIL cart total', error: 'Command exited with code 1', success: false };
+  const environment = text(
+    '<environment_details>\n# Current Working Directory (/work/shop (old)) Files\ncart.js\n</environment_details>',
+  );
+  const done = (words) => assistant(text(`<attempt_completion>\n<result>${words}</result>\n</attempt_completion>`));
+  return [
+    writeSession(home, 'cline-1', [
+      user(text('<user_input mode="act">Why does the check fail?</user_input>')),
+      assistant(use('t1', 'run_commands', { commands: ['npm test'] })),
+      user(result('t1', [failure])),
+      metered(assistant(text('The rate is wrong. Größe, 税率')), 1000, 20, 600, 100),
+      user(text('Fix it')),
+      assistant(
+        use('t2', 'editor', { path: '/work/shop/cart.js' }),
+        use('t3', 'run_commands', { commands: ['git commit -am tax'] }),
+      ),
+      user(
+        result('t2', JSON.stringify({ result: 'Edited', success: true })),
+        result('t3', [{ result: '[main 4d5e6f7] tax', success: true }]),
+      ),
+      metered(assistant(text('Committed 🙂')), 2000, 40, 1500),
+    ]),
+    writeTask(
+      home,
+      String(START),
+      [
+        user(text('<task>\nRead the cart\n</task>'), environment),
+        assistant(text('<thinking>Hmm</thinking>Reading.\n<read_file>\n<path>gone.js</path>\n</read_file>')),
+        user(
+          text("[read_file for 'gone.js'] Result:"),
+          text('The tool execution failed with the following error:\n<error>\nFile not found\n</error>'),
+        ),
+        assistant(
+          text('<read_file><path>cart.js</path><task_progress>\n- [x] Read\n- [ ] Test\n</task_progress></read_file>'),
+        ),
+        user(text("[read_file for 'cart.js'] Result:\n<task>not a prompt</task>")),
+        done('It has one line.'),
+        user(
+          text('[attempt_completion] Result:'),
+          text('The user has provided feedback on the results.\n<feedback>\nThanks\n</feedback>'),
+        ),
+        done('You are welcome.'),
+      ],
+      [100, 200, 300, 400].map((tokensIn) => ({ tokensIn, tokensOut: 10, cacheReads: 50, cacheWrites: 5 })),
+    ),
+  ];
+}
