@@ -15,7 +15,7 @@ const MARKDOWN_LINK = /\[[^[\]\n]{0,500}\]\([^()\s]{1,2000}\)/g;
  * recurs in unrelated chats; its label also covers the turn before it, which every copy has too.
  */
 export function exchangeLabel(prompt: string, answer: string, previousLabel: string | undefined): ExchangeLabel {
-  const words = [prompt, answer].map((text) => text.replace(MARKDOWN_LINK, '').replace(/\s+/g, ''));
+  const words = [prompt, answer].map((text) => text.normalize().replace(MARKDOWN_LINK, '').replace(/\s+/g, ''));
   const distinctive = words.join('').length >= DISTINCTIVE_CHARS;
   return { label: `exchange:${digest(words, distinctive ? '' : (previousLabel ?? ''))}`, distinctive };
 }

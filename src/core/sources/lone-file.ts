@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describeFileError } from '../file-errors';
 import type { Scan } from './scan';
 import type { Log } from './source';
@@ -18,5 +19,16 @@ export async function logsIfRecognized(
     if (error instanceof Error && 'syscall' in error)
       scan.problems.push({ path: file, reason: describeFileError(error) });
     return [];
+  }
+}
+
+/** Whether a file's first bytes match. A damaged file is claimed by them, so that reading it names the damage. */
+export function opensWith(file: string, pattern: RegExp): boolean {
+  const opening = Buffer.alloc(500);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    return pattern.test(opening.toString('utf8', 0, fs.readSync(descriptor, opening)));
+  } finally {
+    fs.closeSync(descriptor);
   }
 }

@@ -12,7 +12,8 @@ async function firstFolder(uri: string): Promise<string | undefined> {
   if (!file) return undefined;
   const parent = normalizePath(`${file}/..`);
   if (uri.startsWith('file:///') && fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    const { parse } = await import('jsonc-parser');
+    // The package's main file is UMD, whose inner requires a bundler cannot follow.
+    const { parse } = await import('jsonc-parser/lib/esm/main.js');
     const [first = {}] = asObjects(asObject(parse(readTextFile(file))).folders);
     const folder = asText(first.path) ?? pathOfUri(asText(first.uri) ?? '');
     if (folder) return resolvePath(parent, folder);

@@ -14,7 +14,7 @@ import { writeSample as clineSample } from '../../support/logs/cline';
 import { writeSample as copilotSample } from '../../support/logs/copilot';
 import { writeSample as cursorSample } from '../../support/logs/cursor';
 import { writeSample as vscodeSample } from '../../support/logs/vscode';
-import { readHome } from '../../support/sources';
+import { readHome, readLoneFile } from '../../support/sources';
 
 const READERS = [
   { name: 'Copilot', source: copilot, writeSample: copilotSample },
@@ -133,3 +133,22 @@ test.skipIf(!hasCorpus)("no reader claims another agent's real files", async () 
   expect(files.length).toBeGreaterThan(20);
   for (const file of files) expect([file, await claimants(file)]).toEqual([file, []]);
 });
+
+test.each([
+  [vscode, '{\n  "responderUsername": "GitHub Copilot",\n  "requests": [{"mess'],
+  [cline, '{"version":1,"agent":"lead","sessionId":"a","messages":[{"ro'],
+])('a cut-off file is claimed, so that the damage is named', async (source, content) => {
+  await expect(readLoneFile(source, writeFile(path.join(scratchFolder(), 'a.json'), content))).rejects.toThrow(
+    'not valid JSON',
+  );
+});
+
+test.each(READERS.filter(({ source }) => source !== cursor))(
+  '$name reports token counts that have become text',
+  async ({ source, writeSample }) => {
+    const home = scratchFolder();
+    const [file] = await writeSample(home);
+    writeFile(file, fs.readFileSync(file, 'utf8').replace(/Tokens":(\d+)/g, 'Tokens":"$1"'));
+    expect((await readHome(source, home)).report.skipped[0].reason).toContain('token counts');
+  },
+);

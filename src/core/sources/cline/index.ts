@@ -3,7 +3,7 @@ import { vscodeUserFolders } from '../editor-builds';
 import { editorUserFolder } from '../editor-folders';
 import { readJsonFile } from '../json-file';
 import { asObject, asObjects } from '../json-values';
-import { logsIfRecognized } from '../lone-file';
+import { logsIfRecognized, opensWith } from '../lone-file';
 import type { Scan } from '../scan';
 import type { Log, Machine, Source } from '../source';
 import { textOf } from '../turn-parts';
@@ -50,11 +50,14 @@ function roots(machine: Machine): string[] {
   ];
 }
 
+const SESSION_OPENING = /^\s*\{[^{]*"agent"\s*:\s*"(lead|subagent|teammate)"\s*,\s*"sessionId"/;
+
 function recognize(file: string, scan: Scan): Log | undefined {
-  const content = readJsonFile(file);
+  const isSession = opensWith(file, SESSION_OPENING);
+  const content = isSession ? undefined : readJsonFile(file);
   const folder = path.dirname(file);
   const { sessionId, agent, messages } = asObject(content);
-  if (typeof sessionId === 'string' && typeof agent === 'string' && Array.isArray(messages)) {
+  if (isSession || (typeof sessionId === 'string' && typeof agent === 'string' && Array.isArray(messages))) {
     const inPlace = path.basename(file) === `${path.basename(folder)}${MESSAGES}`;
     return inPlace ? logIn(folder, scan) : sessionLog(file, scan, []);
   }

@@ -22,8 +22,9 @@ export function* storedMessages(list: unknown, file: string, report: ReadReport)
       report.skip(file, 'a message has no content');
     } else {
       const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
-      const isUsable = ({ type, id, name }: JsonObject) => {
+      const isUsable = ({ type, id, name, text }: JsonObject) => {
         if (type === 'tool_use' && !(asText(id) && asText(name))) report.skip(file, 'a tool call has no id or no name');
+        else if (type === 'text' && typeof text !== 'string') report.skip(file, 'a text block has no text');
         else if (type === 'tool_use' || type === 'tool_result' || IGNORED_BLOCKS.includes(type)) return true;
         else report.unknown(type);
         return false;
@@ -86,6 +87,7 @@ export function readMessages(list: unknown, file: string, report: ReadReport): M
       message.final = submission !== undefined;
       message.calls = uses.map(({ id, name, input }) => requestedCall(String(id), String(name), input));
       message.usage = usageOf(asObject(stored.metrics), message.model);
+      if (stored.metrics && message.usage.length === 0) report.skip(file, "a message's metrics have no token counts");
     } else if (metadata.kind === 'compaction_summary') {
       message.summary = asText(metadata.summary) ?? text;
     } else {

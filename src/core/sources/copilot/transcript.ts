@@ -75,7 +75,7 @@ export class Transcript {
     else if (type === 'tool.execution_start') problem = this.calls.start(this.current.turn, data, agent, time);
     else if (type === 'tool.execution_complete') problem = this.calls.complete(data, time);
     else if (type === 'session.usage_record') problem = this.addUsageRecord(asObject(data.usage));
-    else if (type === 'session.compaction_complete') this.addCompaction(event);
+    else if (type === 'session.compaction_complete') problem = this.addCompaction(event);
     else return false;
     if (problem) this.report.skip(this.file, problem, at.line);
     return true;
@@ -195,7 +195,7 @@ export class Transcript {
   }
 
   /** The compaction's own model call is in neither the usage records nor the totals. */
-  private addCompaction({ data, time, agent }: Event): void {
+  private addCompaction({ data, time, agent }: Event): Problem {
     const used = asObject(data.compactionTokensUsed);
     const older = { inputTokens: used.input, outputTokens: used.output, cacheReadTokens: used.cachedInput };
     const usage = usageOf(asText(used.model) ?? this.state.model, { ...older, ...used });
@@ -204,6 +204,7 @@ export class Transcript {
     if (summary && !agent && data.success !== false) {
       this.current.turn.checkpoints.push({ ...checkpointOf(summary), createdAt: time });
     }
+    return data.compactionTokensUsed && !usage ? 'a compaction has no token counts' : undefined;
   }
 
   private addNote(data: JsonObject): void {

@@ -98,9 +98,11 @@ export class Transcript {
         .replace(/^\[REDACTED\]$/gm, '')
         .trim(),
     );
-    for (const { type, id, name, input } of asObjects(content)) {
+    for (const { type, id, name, input, text } of asObjects(content)) {
       if (type === 'tool_use' && typeof name === 'string' && name) this.addCall(turn, asText(id), name, input);
       else if (type === 'tool_use') this.report.skip(this.file, 'a tool call has no name', line);
+      else if (type === 'text' && typeof text !== 'string')
+        this.report.skip(this.file, 'a text block has no text', line);
       else if (type !== 'text' && type !== 'thinking') this.report.unknown(type);
     }
     turn.status = turn.calls.length > this.settledCalls ? 'unfinished' : 'ok';

@@ -3,7 +3,7 @@ import { vscodeUserFolders } from '../editor-builds';
 import { readJsonFile } from '../json-file';
 import { firstRecords } from '../json-lines';
 import { asObject, type JsonObject } from '../json-values';
-import { logsIfRecognized } from '../lone-file';
+import { logsIfRecognized, opensWith } from '../lone-file';
 import type { Scan } from '../scan';
 import type { Log, Source } from '../source';
 import { projectOfStorage } from '../workspace-storage';
@@ -43,6 +43,7 @@ function chatsIn(folder: string, scan: Scan, place: Place): Log[] {
   });
 }
 
+const OPENING = /^\s*\{[^{]*"(requester|responder)Username"\s*:/;
 const CHAT_FIELDS = ['sessionId', 'responderUsername', 'requesterUsername', 'initialLocation'];
 
 function isChat(value: unknown): value is JsonObject {
@@ -72,7 +73,8 @@ export const vscode: Source = {
   recognize: (file, scan) =>
     logsIfRecognized(file, scan, () => {
       const isChangeLog = firstRecords(file, 5).some(isEntry);
-      const stamp = isChangeLog || isChat(readJsonFile(file)) ? scan.stamp(file) : undefined;
+      const stamp =
+        isChangeLog || opensWith(file, OPENING) || isChat(readJsonFile(file)) ? scan.stamp(file) : undefined;
       const folder = path.dirname(file);
       const isStored = path.basename(folder) === 'chatSessions';
       const details: Details = isStored

@@ -66,6 +66,8 @@ export function replayLog(file: string, report: ReadReport): JsonObject | undefi
     } else if (!Array.isArray(keys)) {
       report.skip(file, 'a change has no path', line);
       gap = requests.length;
+    } else if (kind === 2 && keys.length === 1 && keys[0] !== 'requests' && !UNUSED_KEYS.includes(keys[0])) {
+      report.unknown(keys[0]);
     } else if (keys.length > 0 && !UNUSED_KEYS.includes(keys[0])) {
       if (!state) report.skip(file, 'the log does not begin with a snapshot', line);
       gap ??= state ? undefined : 0;

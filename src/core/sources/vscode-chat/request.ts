@@ -85,6 +85,9 @@ export function readRequest(request: JsonObject, key: string, file: string, repo
     const list = asObject(shown?.toolSpecificData).todoList ?? asObject(parseEmbedded(made?.arguments)).todoList;
     return Array.isArray(list) ? [list] : [];
   });
+  const usage = usageOf(request, model);
+  if (usage.length === 0 && (request.completionTokens || request.promptTokens))
+    report.skip(file, "a request's token counts are not numbers");
   const roundProse = undoneAfter === undefined ? rounds.flatMap((round) => asText(round.response)?.trim() || []) : [];
   const turn: Turn = {
     key,
@@ -94,7 +97,7 @@ export function readRequest(request: JsonObject, key: string, file: string, repo
     model,
     status,
     calls,
-    usage: usageOf(request, model),
+    usage,
     checkpoints: [...new Set(summaries)].flatMap((text) =>
       text ? [{ overview: sectionOf(text, 'summary') ?? text, createdAt: endedAt ?? startedAt }] : [],
     ),
