@@ -1,33 +1,65 @@
 // Subagents that write logs of their own. Each task given to one joins the parent's turn that was then running.
 import fs from 'node:fs';
+import { describeFileError } from '../file-errors';
+import type { ReadReport } from './read-report';
 import type { SourceName, Turn } from './records';
-import type { FileStamp } from './scan';
+import type { FileStamp, Scan } from './scan';
 import { type Log, NeedsWholeLog } from './source';
 import { digest } from './turn-parts';
 
-export interface StampedFile extends FileStamp {
-  path: string;
-}
-
-export interface SubagentLog {
+export interface LogFile {
   path: string;
   signature: string;
+  /** The log whose beginning this one may have copied. */
+  original?: string;
+}
+
+export type StampedFile = LogFile & FileStamp;
+
+interface Details {
+  original?: string;
+  subagents?: LogFile[];
+}
+
+/** The file with its stamp, or nothing if it is gone. `others` are files that its reading depends on. */
+export function stamped(scan: Scan, file: string, ...others: string[]): StampedFile[] {
+  const stamp = scan.stamp(file, ...others);
+  return stamp ? [{ path: file, signature: stamp.signature, modifiedAt: stamp.modifiedAt, bytes: stamp.bytes }] : [];
 }
 
 export function logWithSubagents(source: SourceName, main: StampedFile, subagents: StampedFile[] = []): Log {
-  const log: Log = { source, ...main };
-  if (subagents.length === 0) return log;
+  const log: Log = {
+    source,
+    path: main.path,
+    signature: main.signature,
+    modifiedAt: main.modifiedAt,
+    bytes: main.bytes,
+  };
+  if (subagents.length === 0 && !main.original) return log;
   const sorted = subagents.toSorted((a, b) => (a.path < b.path ? -1 : 1));
   for (const { bytes, modifiedAt } of sorted) {
     log.bytes += bytes;
     log.modifiedAt = Math.max(log.modifiedAt, modifiedAt);
   }
-  log.details = sorted.map(({ path, signature }): SubagentLog => ({ path, signature }));
+  const files = sorted.map(({ path, signature, original }) => ({ path, signature, original }));
+  log.details = { original: main.original, subagents: files } satisfies Details;
   log.signature += digest(log.details);
   return log;
 }
 
-export const subagentsOf = (log: Log) => (log.details ?? []) as SubagentLog[];
+export const subagentsOf = (log: Log) => (log.details as Details | undefined)?.subagents ?? [];
+export const originalOf = (log: Log) => (log.details as Details | undefined)?.original;
+
+/** Reads a file beside the main log. If that fails, the rest of the session is still worth having. */
+export function readBeside<T>(file: string, report: ReadReport, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof NeedsWholeLog) throw error;
+    report.skip(file, describeFileError(error));
+    return undefined;
+  }
+}
 
 /** Remembers what a file's first bytes say, until the file changes. */
 export function rememberedHeads<T>(interpret: (prefix: string, file: string) => T): (file: StampedFile) => T {
@@ -67,13 +99,13 @@ export interface EarlierSubagents {
   logs: [number, number][];
 }
 
-const markOf = (log: SubagentLog) => Number.parseInt(digest(log.path, log.signature).slice(0, 12), 16);
+const markOf = (log: LogFile) => Number.parseInt(digest(log.path, log.signature).slice(0, 12), 16);
 
 /** Adds the subagents' work to `turns`, and returns what a read that resumes at the last of them will need. */
 export function foldSubagents(
   turns: Turn[],
-  logs: SubagentLog[],
-  read: (log: SubagentLog) => { agent: string; tasks: Turn[] },
+  logs: LogFile[],
+  read: (log: LogFile) => { agent: string; tasks: Turn[] },
   earlier: EarlierSubagents = { before: 0, logs: [] },
 ): EarlierSubagents {
   const before = turns.slice(1).reduce((latest, turn) => Math.max(latest, turn.startedAt ?? 0), earlier.before);

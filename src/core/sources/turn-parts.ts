@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { asObjects, asText, type JsonObject } from './json-values';
-import type { Todo, Turn } from './records';
+import type { Status, Todo, ToolCall, ToolKind, Turn } from './records';
+import { refsInOutput } from './references';
+import { errorText } from './tool-text';
 
 /** A short label that depends on nothing but the values. */
 export const digest = (...values: unknown[]): string =>
@@ -62,3 +64,23 @@ export function planTodos(items: unknown, titleKey: string): Todo[] {
     return { id: String(index + 1), title, status: todoStatus(item.status) ?? 'pending' };
   });
 }
+
+/** Looks up a tool's kind by its name, in a table of names separated by spaces. */
+export function toolKinds(table: Partial<Record<ToolKind, string>>): (name: string) => ToolKind {
+  const kinds = new Map<string, ToolKind>();
+  for (const [kind, names] of Object.entries(table))
+    for (const name of names.split(' ')) kinds.set(name, kind as ToolKind);
+  return (name) => kinds.get(name) ?? 'other';
+}
+
+/** Ends a call. A non-zero exit is a failure, whatever the log calls it. Successful output is not kept. */
+export function endCall(call: ToolCall, status: Status, output: string | undefined, exitCode?: number): void {
+  call.status = status === 'ok' && exitCode ? 'error' : status;
+  call.exitCode = exitCode;
+  call.error = call.status === 'error' ? errorText(output) : undefined;
+  const command = call.kind === 'shell' ? asText(call.input) : undefined;
+  call.refs = refsInOutput(call.name, command, output) ?? call.refs;
+}
+
+export const durationBetween = (start: number | undefined, end: number | undefined) =>
+  start !== undefined && end !== undefined && end >= start ? end - start : undefined;

@@ -1,29 +1,28 @@
-import { resolvePath } from '../../paths';
 import { asArray, asObject, asText, type JsonObject } from '../json-values';
-import type { Todo, ToolCall, ToolKind } from '../records';
+import type { Todo, ToolCall } from '../records';
 import { mayYieldRefs, refsInOutput } from '../references';
-import { errorText, toolInput } from '../tool-text';
-import { planTodos, textOf, todoStatus } from '../turn-parts';
+import { errorText } from '../tool-text';
+import { durationBetween, planTodos, textOf, todoStatus, toolKinds } from '../turn-parts';
+import { quickInput, quickPath } from './quick-values';
 
-const TOOLS: [ToolKind, string[]][] = [
-  ['read', ['read', 'notebookread']],
-  ['edit', ['edit', 'multiedit', 'write', 'notebookedit']],
-  ['shell', ['bash', 'powershell']],
-  ['search', ['grep', 'glob', 'ls']],
-  ['web', ['webfetch', 'websearch']],
-  ['agent', ['agent', 'task']],
-];
-const KINDS = new Map(TOOLS.flatMap(([kind, names]) => names.map((name) => [name, kind] as const)));
+const kindOf = toolKinds({
+  read: 'read notebookread',
+  edit: 'edit multiedit write notebookedit',
+  shell: 'bash powershell',
+  search: 'grep glob ls',
+  web: 'webfetch websearch',
+  agent: 'agent task',
+});
 
 const REFUSED = /^(The user doesn't want to (proceed|take this action)|\[Request interrupted by user)/;
 
 export function startCall(id: string, name: string, input: unknown, cwd?: string, startedAt?: number): ToolCall {
-  const kind = KINDS.get(name.toLowerCase()) ?? 'other';
+  const kind = kindOf(name.toLowerCase());
   const { command, file_path, notebook_path } = asObject(input);
   const shown = kind === 'shell' ? (asText(command) ?? input) : input;
-  const call: ToolCall = { id, name, kind, input: toolInput(shown), status: 'unfinished', startedAt };
+  const call: ToolCall = { id, name, kind, input: quickInput(shown), status: 'unfinished', startedAt };
   const file = asText(file_path) ?? asText(notebook_path);
-  if (file && (kind === 'read' || kind === 'edit')) call.files = [{ path: resolvePath(cwd, file), action: kind }];
+  if (file && (kind === 'read' || kind === 'edit')) call.files = [{ path: quickPath(cwd, file), action: kind }];
   return call;
 }
 
@@ -38,8 +37,7 @@ export function finishCall(call: ToolCall, result: JsonObject, details: JsonObje
   const output = failed || needsOutput(call) ? textOf(result.content) : '';
   if (details.interrupted === true || REFUSED.test(output)) call.status = 'cancelled';
   else call.status = failed ? 'error' : 'ok';
-  if (time !== undefined && call.startedAt !== undefined && time >= call.startedAt)
-    call.durationMs = time - call.startedAt;
+  call.durationMs = durationBetween(call.startedAt, time);
   if (call.status === 'error') {
     const exit = call.kind === 'shell' ? /^(?:Error: )?Exit code (-?\d{1,10})\b/.exec(output) : null;
     if (exit) call.exitCode = Number(exit[1]);

@@ -38,6 +38,10 @@ export class Counted {
   constructor(readonly earlier?: Facts) {}
 }
 
+/** An id too short to be unique, as tools that convert logs write, must not join unrelated sessions. */
+const originOf = (uuid: string, { time, prompt }: Opening) =>
+  `claude:${uuid.length < 32 ? digest(uuid, time, prompt) : uuid}`;
+
 function statusAfter(record: JsonObject, message: JsonObject, lastBlock: JsonObject | undefined): Status {
   if (record.isAbortedMidStream === true) return 'cancelled';
   const reason = asText(message.stop_reason);
@@ -63,7 +67,7 @@ export class Conversation {
     const turn = this.turns.at(-1);
     if (turn) return turn;
     if (this.counted.earlier && !this.isSubagentLog) throw new NeedsWholeLog();
-    return this.open({ ...entry, facts: { ...this.facts }, prompt: '' });
+    return this.open(this.openingAt(entry, ''));
   }
 
   userText(entry: Entry, content: unknown, holder = entry.record): void {
@@ -82,7 +86,7 @@ export class Conversation {
     if (!('text' in text)) return;
     // A prompt that was queued steers the work instead of cutting it short.
     if (holder !== record && turn?.status === 'unfinished') turn.status = 'ok';
-    const opening = { ...entry, facts: { ...this.facts }, prompt: text.text };
+    const opening = this.openingAt(entry, text.text);
     if (text.kind === 'command') this.command = opening;
     else this.open(opening);
   }
@@ -120,7 +124,8 @@ export class Conversation {
     const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
     const isCurrent = !inline && turn === this.turns.at(-1);
     for (const [index, block] of blocks.entries()) {
-      if (block.type === 'tool_use') this.toolUse(entry, turn, block, `${asText(record.uuid) ?? id}:${index}`);
+      if (block.type === 'tool_use')
+        this.toolUse(entry, turn, block, asText(block.id) ?? `${asText(record.uuid) ?? id}:${index}`);
       else if (block.type === 'text' && isCurrent) this.reply(known, asText(block.text));
     }
     if (!isCurrent) return;
@@ -162,8 +167,7 @@ export class Conversation {
     texts.push(text);
   }
 
-  private toolUse({ record, time }: Entry, turn: Turn, block: JsonObject, fallbackId: string): void {
-    const id = asText(block.id) ?? fallbackId;
+  private toolUse({ record, time }: Entry, turn: Turn, block: JsonObject, id: string): void {
     if (this.counted.calls.has(id)) return;
     const call = startCall(id, asText(block.name) ?? 'unknown', block.input, asText(record.cwd), time);
     if (this.isInline(record)) call.agent = asText(record.attributionAgent) ?? 'subagent';
@@ -181,17 +185,18 @@ export class Conversation {
     if (!turn.prompt && turn.usage.length === 0) turn.status = 'ok';
   }
 
+  private openingAt({ record, time, at }: Entry, prompt: string): Opening {
+    return { record, time, at, prompt, facts: { ...this.facts } };
+  }
+
   private open(opening: Opening): Turn {
     const { record, time, prompt } = opening;
     if (this.turns.length > 0) this.refuseRepeat(opening);
     const uuid = asText(record.uuid);
     const turn = openTurn(uuid ?? digest(time ?? opening.at.line, prompt), prompt, time);
     const original = isObject(record.forkedFrom) ? asText(record.forkedFrom.messageUuid) : undefined;
-    // An id too short to be unique, as tools that convert logs write, must not join unrelated sessions.
-    const labels = [uuid, original].flatMap((id) =>
-      id ? `claude:${id.length < 32 ? digest(id, time, prompt) : id}` : [],
-    );
-    if (labels.length > 0) turn.origins = labels;
+    if (uuid) turn.origins = [originOf(uuid, opening)];
+    if (original) turn.origins?.push(originOf(original, opening));
     const source = copiedFrom(record, this.facts);
     if (source) this.markCopy(turn, source);
     supersede(this.turns.at(-1));

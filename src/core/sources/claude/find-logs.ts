@@ -3,7 +3,7 @@ import { firstRecords } from '../json-lines';
 import { asText, isObject } from '../json-values';
 import type { Scan } from '../scan';
 import type { Log } from '../source';
-import { logWithSubagents, rememberedHeads, type StampedFile } from '../subagent-logs';
+import { logWithSubagents, rememberedHeads, type StampedFile, stamped } from '../subagent-logs';
 import { isBookkeeping } from './transcript';
 
 const SUBAGENT_DEPTH = 3;
@@ -14,11 +14,6 @@ export const metaFileOf = (file: string) => file.replace(/\.jsonl(\.record)?$/, 
 const parentOf = rememberedHeads(
   (prefix, file) => SESSION_ID.exec(prefix)?.[1] ?? asText(firstRecords(file, 1)[0]?.sessionId),
 );
-
-function stamped(scan: Scan, file: string, ...others: string[]): StampedFile[] {
-  const stamp = scan.stamp(file, ...others);
-  return stamp ? [{ path: file, ...stamp }] : [];
-}
 
 function subagentsIn(folder: string, scan: Scan, depth = 1): StampedFile[] {
   const { files, folders } = scan.list(folder);

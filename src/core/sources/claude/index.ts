@@ -1,11 +1,10 @@
 import path from 'node:path';
-import { describeFileError } from '../../file-errors';
 import { readJsonFile } from '../json-file';
 import { asObject, asText } from '../json-values';
 import type { ReadReport } from '../read-report';
-import type { Turn, Usage } from '../records';
+import type { Usage } from '../records';
 import { type Log, NeedsWholeLog, type Reading, type Resume, type Source } from '../source';
-import { type EarlierSubagents, foldSubagents, subagentsOf } from '../subagent-logs';
+import { type EarlierSubagents, foldSubagents, readBeside, subagentsOf } from '../subagent-logs';
 import { markPartial } from '../turn-parts';
 import { Counted } from './conversation';
 import { findLogs, metaFileOf, recognizeLog } from './find-logs';
@@ -29,16 +28,6 @@ function agentName(file: string): string {
   }
 }
 
-function readTasks(file: string, report: ReadReport, counted: Counted): Turn[] {
-  try {
-    return new Transcript(file, report, { ...noFacts(), sidechain: true }, counted, true).read().turns;
-  } catch (error) {
-    if (error instanceof NeedsWholeLog) throw error;
-    report.skip(file, describeFileError(error));
-    return [];
-  }
-}
-
 function read(log: Log, report: ReadReport, from?: Resume): Reading {
   // Nothing precedes the first turn but a few lines, and a subagent may fall before it.
   const resumed = from?.turnIndex ? from : undefined;
@@ -53,7 +42,8 @@ function read(log: Log, report: ReadReport, from?: Resume): Reading {
 
   const [delegated, compacting] = [new Set<Usage>(), new Set<Usage>()];
   const readSubagent = ({ path: file }: { path: string }) => {
-    const tasks = readTasks(file, report, counted);
+    const transcript = new Transcript(file, report, { ...noFacts(), sidechain: true }, counted, true);
+    const tasks = readBeside(file, report, () => transcript.read().turns) ?? [];
     for (const usage of tasks.flatMap((task) => task.usage)) {
       // A fork copies no subagent log.
       usage.own = true;
@@ -74,7 +64,9 @@ function read(log: Log, report: ReadReport, from?: Resume): Reading {
   const session = toSession(facts, turns);
   const turnIndex = (resumed?.turnIndex ?? 0) + turns.length - 1;
   const next: State = { facts: opening.facts, subagents };
-  const resume = opening.facts.id ? { ...opening.at, turnIndex, state: next } : undefined;
+  const resume = opening.facts.id
+    ? { offset: opening.at.offset, line: opening.at.line, turnIndex, state: next }
+    : undefined;
   return { sessions: [session], firstTurn: resumed?.turnIndex, resume };
 }
 

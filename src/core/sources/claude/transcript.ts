@@ -1,11 +1,12 @@
 // Reads one JSON Lines file of Claude Code: a session's log or a subagent's.
 import { parseHollow } from '../hollow-line';
 import { readJsonLines } from '../json-lines';
-import { asInteger, asObject, asObjects, asText, asTime, isObject, type JsonObject } from '../json-values';
+import { asInteger, asObject, asObjects, asText, isObject, type JsonObject } from '../json-values';
 import type { ReadReport } from '../read-report';
 import { type LinePosition, NeedsWholeLog } from '../source';
 import { needsOutput } from './calls';
 import { Conversation, type Counted, type Entry } from './conversation';
+import { quickTime } from './quick-values';
 import type { Facts } from './session-facts';
 import { raiseUsage } from './usage';
 
@@ -22,7 +23,7 @@ const KEPT_SUMMARIES = 20;
 /** A shorter line is parsed as quickly as it is searched. */
 const SHORTCUT_BYTES = 1024;
 const HEAD_BYTES = 512;
-const WORTH_HOLLOWING = /"tool_use_id":"|"attachment":\{|"type":"(tool_result|api-request|progress)/;
+const WORTH_HOLLOWING = /tool_(?:use_id|result)"|attachment"|api-request|progress"/;
 
 export const isBookkeeping = (type: unknown) => BOOKKEEPING.has(type);
 
@@ -74,7 +75,7 @@ export class Transcript {
 
   private visit(record: JsonObject, at: LinePosition): void {
     const { facts } = this;
-    const entry = { record, at, time: asTime(record.timestamp) };
+    const entry = { record, at, time: quickTime(record.timestamp) };
     facts.firstTime ??= entry.time;
     switch (record.type) {
       case 'user':
@@ -124,14 +125,20 @@ export class Transcript {
     facts.id ??= asText(record.sessionId);
     if (facts.sidechain === undefined && record.isSidechain === true) facts.agentId = asText(record.agentId);
     facts.sidechain = this.isSubagentLog || (facts.sidechain !== false && record.isSidechain === true);
-    if (record.type === 'assistant') conversation.assistant(entry, message);
-    else {
-      const results = asObjects(message.content).filter((block) => block.type === 'tool_result');
-      for (const result of results) conversation.toolResult(entry, result);
-      if (results.length === 0) conversation.userText(entry, message.content);
+    let midTurn = false;
+    if (record.type === 'assistant') {
+      conversation.assistant(entry, message);
+      midTurn = conversation.turns.at(-1)?.status === 'unfinished';
+    } else {
+      for (const block of asObjects(message.content)) {
+        if (block.type !== 'tool_result') continue;
+        conversation.toolResult(entry, block);
+        midTurn = true;
+      }
+      if (!midTurn) conversation.userText(entry, message.content);
     }
     if (time !== undefined && time > (facts.lastTime ?? 0)) facts.lastTime = time;
-    this.saw(asText(record.uuid));
+    if (!midTurn) this.saw(asText(record.uuid));
   }
 
   private attachment(entry: Entry, attachment: JsonObject): void {
@@ -145,6 +152,7 @@ export class Transcript {
     }
   }
 
+  /** Notes a prompt or a final reply: the first may be written again, and a summary may end at either. */
   private saw(uuid: string | undefined): void {
     if (!uuid) return;
     this.counted.uuids.add(uuid);

@@ -1,0 +1,82 @@
+// Matches calls with their outcomes, which for a long command may come turns later.
+import { asInteger, asObject, type JsonObject } from '../json-values';
+import type { ToolCall, Turn } from '../records';
+import { NeedsWholeLog } from '../source';
+import { durationBetween, endCall } from '../turn-parts';
+import { type Completion, loggedDuration, parseOutput, startCall } from './calls';
+
+interface Tracked {
+  call: ToolCall;
+  turn: Turn;
+  /** An event has given the outcome, which the output text then cannot change. */
+  settled?: boolean;
+  /** A code-mode script whose commands and edits have rows of their own. */
+  hasRows?: boolean;
+}
+
+const processKey = (id: unknown) => `process ${id}`;
+
+export class CallTracker {
+  private readonly tracked = new Map<string, Tracked>();
+  private script?: Tracked;
+
+  /** `earlier` holds the keys that were open at the line where a resumed read starts. */
+  constructor(private readonly earlier: readonly string[] = []) {}
+
+  /** Forgets the calls that have ended, and returns the keys of the rest. */
+  beginTurn(): string[] {
+    for (const [key, { call }] of this.tracked) if (call.status !== 'unfinished') this.tracked.delete(key);
+    this.script = undefined;
+    return [...this.earlier, ...this.tracked.keys()];
+  }
+
+  start(turn: Turn, call: ToolCall): void {
+    if (this.find(call.id)) return;
+    const tracked = { call, turn };
+    this.tracked.set(call.id, tracked);
+    if (call.name === 'exec') this.script = tracked;
+    turn.calls.push(call);
+  }
+
+  output(id: string, logged: unknown, time: number | undefined): void {
+    const tracked = this.find(id);
+    if (!tracked || tracked.settled) return;
+    const { call, turn } = tracked;
+    const { status, text, exitCode, process } = parseOutput(logged);
+    if (call.name === 'write_stdin') {
+      // The exit that a poll reports is that of the command which it polls.
+      const polled = this.find(processKey(asInteger(asObject(call.input).session_id)));
+      const isRunning = polled?.call.status === 'unfinished';
+      if (isRunning) endCall(polled.call, status, text, exitCode);
+      if (isRunning && exitCode !== undefined) polled.call.durationMs = durationBetween(polled.call.startedAt, time);
+      endCall(call, status === 'unfinished' ? 'ok' : status, text);
+    } else {
+      endCall(call, status, text, exitCode);
+      if (process) this.tracked.set(processKey(process), tracked);
+    }
+    if (call.status !== 'unfinished') call.durationMs = durationBetween(call.startedAt, time);
+    if (tracked !== this.script) return;
+    this.script = undefined;
+    if (tracked.hasRows && call.status === 'ok') turn.calls.splice(turn.calls.lastIndexOf(call), 1);
+  }
+
+  complete(turn: Turn, id: string, completion: Completion, event: JsonObject, cwd?: string, time?: number): void {
+    const duration = loggedDuration(event);
+    if (!this.find(id)) {
+      if (this.script) this.script.hasRows = true;
+      const [name, input] = completion.request(event);
+      this.start(turn, startCall(id, name, input, cwd, time && Math.max(1, time - (duration ?? 0))));
+    }
+    const tracked = this.tracked.get(id);
+    if (!tracked) return;
+    completion.finish(tracked.call, event, cwd);
+    tracked.call.durationMs = duration ?? durationBetween(tracked.call.startedAt, time);
+    tracked.settled = true;
+  }
+
+  private find(key: string): Tracked | undefined {
+    const tracked = this.tracked.get(key);
+    if (!tracked && this.earlier.includes(key)) throw new NeedsWholeLog();
+    return tracked;
+  }
+}

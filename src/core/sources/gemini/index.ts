@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { normalizePath } from '../../paths';
+import type { ReadReport } from '../read-report';
+import type { Turn } from '../records';
+import type { Log, Reading, Source } from '../source';
+import { joinTask, readBeside, subagentsOf, turnAt } from '../subagent-logs';
+import { digest } from '../turn-parts';
+import { Chat } from './chat';
+import { findLogs, folderOf, isWholeFile, recognizeLog } from './find-logs';
+import { planIn, toTurns } from './turns';
+
+function turnsOf(chat: Chat, cwd: string | undefined): Turn[] {
+  const turns = toTurns(chat.messages.values(), cwd);
+  for (const turn of chat.isSubagent ? turns : []) {
+    turn.origins = [`gemini:${chat.id}:${turn.key}`];
+    turn.provenance = 'copy';
+  }
+  return turns;
+}
+
+function read(log: Log, report: ReadReport): Reading {
+  const chat = new Chat(report);
+  const subagents: Chat[] = [];
+  for (const { path: file } of subagentsOf(log)) {
+    const isEarlierPart = path.dirname(file) === path.dirname(log.path);
+    const target = isEarlierPart ? chat : new Chat(report);
+    readBeside(file, report, () => target.read(file, isWholeFile(file)));
+    if (isEarlierPart) continue;
+    target.isSubagent = true;
+    subagents.push(target);
+  }
+  chat.read(log.path, isWholeFile(log.path));
+
+  const cwd = folderOf(log.path, chat.projectHash) ?? chat.cwd;
+  const turns = turnsOf(chat, cwd);
+  if (turns.length === 0 && !(chat.wasRewound && chat.id)) return { sessions: [] };
+  const todos = planIn(turns);
+  for (const task of subagents.flatMap((subagent) => turnsOf(subagent, cwd))) {
+    const turn = turnAt(turns, task.startedAt ?? 0);
+    if (turn) joinTask(turn, task, 'subagent');
+  }
+  const session = {
+    id: chat.id ?? digest(turns[0]?.key, turns[0]?.prompt),
+    createdAt: chat.createdAt ?? turns[0]?.startedAt,
+    updatedAt: chat.updatedAt,
+    cwd: cwd && normalizePath(cwd),
+    title: chat.title,
+    hostType: 'cli',
+    agentName: chat.isSubagent ? 'subagent' : undefined,
+    turns,
+    todos,
+  };
+  return { sessions: [session] };
+}
+
+export const gemini: Source = {
+  name: 'gemini',
+  label: 'Gemini CLI',
+  version: 1,
+  roots: ({ home, env }) => [path.join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp')],
+  find: findLogs,
+  recognize: recognizeLog,
+  read,
+};

@@ -1,0 +1,56 @@
+import { resolvePath } from '../../paths';
+import { asObject } from '../json-values';
+import type { Todo, Turn } from '../records';
+import { addReply, markPartial, openTurn, planTodos, supersede } from '../turn-parts';
+import type { Message } from './messages';
+
+/** Older versions log the client's own commands, such as `/stats`, as prompts. */
+const isIdleCommand = (turn: Turn) => /^\/[\w:-]+(\s|$)/.test(turn.prompt) && turn.usage.length + turn.calls.length === 0;
+
+function addAnswer(turn: Turn, { text, model, usage, calls }: Message, cwd: string | undefined): void {
+  addReply(turn, text);
+  turn.model = model ?? turn.model;
+  // Older versions give tool calls a message of their own, whose tokens are on the one before.
+  if (usage || text) turn.usage.push(usage ?? { model, partial: true });
+  for (const call of calls) {
+    for (const file of call.files ?? []) file.path = resolvePath(cwd, file.path);
+    turn.calls.push(call);
+  }
+  if (calls.length > 0) turn.status = calls.every(({ status }) => status === 'cancelled') ? 'cancelled' : 'unfinished';
+  else turn.status = text.trim() ? 'ok' : 'unfinished';
+}
+
+export function toTurns(messages: Iterable<Message>, cwd: string | undefined): Turn[] {
+  const turns: Turn[] = [];
+  const open = ({ id, time }: Message, prompt: string) => {
+    const turn = openTurn(id, prompt, time);
+    turns.push(turn);
+    return turn;
+  };
+  for (const message of messages) {
+    const { kind, text, time } = message;
+    const last = turns.at(-1);
+    if (kind === 'prompt' || (kind === 'retry' && text !== last?.prompt)) {
+      if (last && isIdleCommand(last)) turns.pop();
+      supersede(turns.at(-1));
+      open(message, text);
+    } else if (kind === 'reply') addAnswer(last ?? open(message, ''), message, cwd);
+    else if (kind === 'summary') {
+      if (last && isIdleCommand(last)) turns.pop();
+      const turn = turns.at(-1) ?? open(message, '');
+      const overview = text
+        .slice(Math.max(0, text.lastIndexOf('<state_snapshot>')))
+        .replace(/<\/?state_snapshot>/g, '');
+      turn.checkpoints.push({ overview: overview.trim(), createdAt: time });
+      markPartial(turn);
+    } else if ((kind === 'error' || kind === 'cancelled') && last?.status === 'unfinished') last.status = kind;
+  }
+  return turns.filter((turn) => !isIdleCommand(turn));
+}
+
+export function planIn(turns: Turn[]): Todo[] {
+  const written = turns
+    .flatMap((turn) => turn.calls)
+    .findLast((call) => call.name === 'write_todos' && call.status === 'ok');
+  return planTodos(asObject(written?.input).todos, 'description');
+}
