@@ -28,11 +28,13 @@ export function asCount(value: unknown): number | undefined {
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
 const YEAR_10000 = Date.UTC(10_000, 0, 1);
 
-/** Epoch milliseconds, from those or from ISO text. Text without an offset is UTC. */
+/** Epoch milliseconds, from those, epoch seconds or ISO text. Text without an offset is UTC. */
 export function asTime(value: unknown): number | undefined {
   const match = typeof value === 'string' ? ISO_TIME.exec(value) : null;
   const time = match ? Date.parse(match[1] ? match[0] : `${match[0]}Z`) : value;
-  return typeof time === 'number' && time > 0 && time < YEAR_10000 ? Math.floor(time) : undefined;
+  if (typeof time !== 'number' || !(time > 0 && time < YEAR_10000)) return undefined;
+  // As milliseconds, a number this small would be before 1974.
+  return Math.floor(!match && time > 1e9 && time < 1e11 ? time * 1000 : time);
 }
 
 /** JSON held in a string, such as a call's arguments. Anything else comes back as it is. */

@@ -53,6 +53,8 @@ export interface Usage extends MayFollowCopy {
   output?: number;
   /** Set when the figures are known to leave out some of the turn's calls or tokens. */
   partial?: boolean;
+  /** Set for a total over several calls, whose size says nothing about long-context prices. */
+  summed?: boolean;
 }
 
 /** A compaction summary. */

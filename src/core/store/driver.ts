@@ -69,8 +69,9 @@ export class Connection {
   }
 
   /** Steps one row at a time, and stops as soon as `visit` returns false. */
-  step<Row>(sql: string, params: SqlParams, visit: (row: Row) => boolean): Promise<void> {
+  step<Row>(sql: string, params: SqlParams, visit: (row: Row) => boolean, onCompiled?: () => void): Promise<void> {
     return this.withStatement(sql, async (statement) => {
+      onCompiled?.();
       await settle((done) => statement.bind(params, done));
       for (;;) {
         const row = await settle<Row | undefined>((done) => statement.get(done));

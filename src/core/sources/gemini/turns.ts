@@ -5,7 +5,8 @@ import { addReply, markPartial, openTurn, planTodos, supersede } from '../turn-p
 import type { Message } from './messages';
 
 /** Older versions log the client's own commands, such as `/stats`, as prompts. */
-const isIdleCommand = (turn: Turn) => /^\/[\w:-]+(\s|$)/.test(turn.prompt) && turn.usage.length + turn.calls.length === 0;
+const isIdleCommand = (turn: Turn) =>
+  /^\/[\w:-]+(\s|$)/.test(turn.prompt) && turn.usage.length + turn.calls.length === 0;
 
 function addAnswer(turn: Turn, { text, model, usage, calls }: Message, cwd: string | undefined): void {
   addReply(turn, text);

@@ -1,0 +1,56 @@
+import { type Config, locateStore, readConfig, type StoreLocation } from './config/config';
+import type { Limits } from './limits';
+import { Scope, type ScopeName } from './scope';
+import { Store } from './store/store';
+
+/** What the host decides for a call. No tool input can change it. Plain data, since it crosses processes. */
+export interface Viewpoint {
+  /** The open folders. The first one chooses the store and the project. */
+  folders: string[];
+  scope: ScopeName;
+  limits: Limits;
+  caller: 'vscode' | 'terminal' | 'mcp' | 'hook';
+  /** False when a person is reading: nothing is then hidden as the turn in flight. */
+  forModel: boolean;
+  /** What the host knows about freshness and coverage, passed on in every result. */
+  notes?: string[];
+  /** When the host last knew the index to be current, as an ISO instant. */
+  indexedAt?: string;
+  /** The user's own SQLite file, and what they allowed of it if they said so on the command line. */
+  workspaceDatabase?: { file: string; allow?: string[] };
+  /** The team store's read-only URL. */
+  teamReadUrl?: string;
+}
+
+export interface Context {
+  viewpoint: Viewpoint;
+  config: Config;
+  location: StoreLocation;
+  store: Store;
+  scope: Scope;
+  limits: Limits;
+  /** Aborts on cancellation, and at a read's deadline. Its reason is a Failure. */
+  signal: AbortSignal;
+}
+
+/** Keeps a store open between calls. Configuration is read for each call, so a change applies at once. */
+export class Contexts {
+  private store: Store | undefined;
+
+  async open(viewpoint: Viewpoint, signal = new AbortController().signal): Promise<Context> {
+    const config = readConfig();
+    const location = locateStore(config, viewpoint.folders);
+    if (this.store?.file !== location.file) {
+      await this.close();
+      this.store = await Store.open(location.file);
+    }
+    const scope = new Scope(viewpoint.scope, viewpoint.folders);
+    return { viewpoint, config, location, store: this.store, scope, limits: viewpoint.limits, signal };
+  }
+
+  async close(): Promise<void> {
+    const { store } = this;
+    this.store = undefined;
+    await store?.close();
+  }
+}

@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+
+export const makePrivateFolder = (folder: string) => void fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+
+/** Makes a new or renamed entry survive a power cut. Windows cannot open a folder, and does not need to. */
+export function syncFolder(folder: string): void {
+  if (process.platform === 'win32') return;
+  const descriptor = fs.openSync(folder, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Replaces a file in one step, so that a reader or a crash sees the old content or the new. */
+export function replaceFile(file: string, content: string, { durable = true, mode = 0o600 } = {}): void {
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    fs.writeFileSync(draft, content, { mode, flush: durable });
+    fs.renameSync(draft, file);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+  if (durable) syncFolder(path.dirname(file));
+}
+
+/** Appends lines and waits for the disk. The leading newline ends any line that a crash left half-written. */
+export function appendLines(file: string, lines: string[]): void {
+  fs.appendFileSync(file, `\n${lines.join('\n')}\n`, { mode: 0o600, flush: true });
+  syncFolder(path.dirname(file));
+}

@@ -1,0 +1,57 @@
+import { type Config, expandPath, type StoreLocation } from '../config/config';
+import { hashText } from '../hash';
+import { folderKey } from '../paths';
+import { insideFolder, Scope, withRealPath } from '../scope';
+import { SOURCE_NAMES, type SourceName } from '../sources/records';
+import { quoteText } from '../store/driver';
+import { DAY_MS, sqlTime } from '../time';
+
+export interface Candidate {
+  source: SourceName;
+  project: string | null;
+  folder_key: string | null;
+  updated_at: string;
+}
+
+/** Which sessions a store may hold: sources, excluded folders, retention, and a workspace store's own folders. */
+export class Admission {
+  /** Changes with the rules that a person confirms. */
+  readonly rulesSignature: string;
+  /** Changes with anything that `admits` depends on, apart from time. */
+  readonly signature: string;
+  /** Whether a person has agreed that these rules remove stored sessions too. */
+  readonly confirmed: boolean;
+  readonly disabled: SourceName[];
+  private readonly excluded: string[];
+  private readonly oldest: string | undefined;
+  private readonly workspace: Scope | undefined;
+
+  constructor(config: Config, { onlyFolders }: StoreLocation) {
+    this.disabled = SOURCE_NAMES.filter((name) => config.sources[name] === false);
+    this.excluded = config.exclude.map(expandPath).flatMap(withRealPath).map(folderKey);
+    this.oldest = config.retentionDays ? sqlTime(Date.now() - config.retentionDays * DAY_MS) : undefined;
+    this.workspace = onlyFolders && new Scope('workspace', onlyFolders);
+    this.rulesSignature = hashText(JSON.stringify([this.disabled, config.exclude, config.retentionDays]));
+    this.signature = hashText(JSON.stringify([this.rulesSignature, onlyFolders, this.workspace?.projects]));
+    this.confirmed = config.confirmedRules === this.rulesSignature;
+  }
+
+  admits(session: Candidate): boolean {
+    return (
+      !this.disabled.includes(session.source) &&
+      !this.excluded.some((key) => session.folder_key?.startsWith(key)) &&
+      !(this.oldest && session.updated_at < this.oldest) &&
+      (this.workspace?.holds(session) ?? true)
+    );
+  }
+
+  /** A SQL condition for the rows of `stored_sessions` that the rules would remove. */
+  get rejectedFilter(): string {
+    const conditions = [
+      ...this.disabled.map((name) => `source = ${quoteText(name)}`),
+      ...this.excluded.map((key) => insideFolder('folder_key', key)),
+      ...(this.oldest ? [`updated_at < ${quoteText(this.oldest)}`] : []),
+    ];
+    return conditions.length > 0 ? `(${conditions.join(' OR ')})` : '0';
+  }
+}

@@ -1,0 +1,84 @@
+// A new masking rule applies to what is stored already, even where the log is gone.
+import type { Connection } from '../store/driver';
+import { readMeta, writeMeta } from '../store/meta';
+import { fullTextTables, requestScrub } from '../store/scrub';
+import { extraSpellings } from '../store/spellings';
+import type { Store } from '../store/store';
+import type { Masker } from './masker';
+
+/** Columns that hold our own words or join tables. A pattern that happens to match them must not change them. */
+const STRUCTURAL =
+  /^(id|session_id|forked_from|log_id|source|source_path|status|kind|action|type|ref_type|fingerprint|terms|ts|timestamp|\w+_(at|id|hash)|depends_on|visibility|last_hit)$/;
+const PAGE_ROWS = 500;
+
+function maskValue(text: string, masker: Masker): string {
+  if (!/^[[{]/.test(text)) return masker.text(text);
+  try {
+    const parsed = JSON.parse(text);
+    const masked = JSON.stringify(masker.json(parsed));
+    return masked === JSON.stringify(parsed) ? text : masked;
+  } catch {
+    return masker.text(text);
+  }
+}
+
+async function remaskTable(db: Connection, table: string, masker: Masker): Promise<boolean> {
+  const all = await db.all<{ name: string }>("SELECT name FROM pragma_table_info(?) WHERE type = 'TEXT'", [table]);
+  // Memory is filed under its project, which must stay as its folder's git remote gives it.
+  const columns = all
+    .map(({ name }) => name)
+    .filter((name) => !STRUCTURAL.test(name) && (name !== 'project' || table === 'stored_sessions'));
+  let changed = false;
+  for (let after = -1; columns.length > 0; ) {
+    const rows = await db.all<Record<string, string | null> & { row: number }>(
+      `SELECT rowid AS row, ${columns.join(', ')} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE_ROWS}`,
+      [after],
+    );
+    if (rows.length === 0) break;
+    for (const row of rows) {
+      after = row.row;
+      const masked = columns.map((name) => (typeof row[name] === 'string' ? maskValue(row[name], masker) : row[name]));
+      if (masked.every((value, index) => value === row[columns[index] as string])) continue;
+      const assignments = columns.map((name) => `${name} = ?`).join(', ');
+      await db.run(`UPDATE OR REPLACE ${table} SET ${assignments} WHERE rowid = ?`, [...masked, row.row]);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+async function respellPassages(db: Connection): Promise<void> {
+  for (let after = -1; ; ) {
+    const rows = await db.all<{ id: number; content: string | null; terms: string }>(
+      `SELECT id, content, terms FROM passage_texts WHERE id > ? AND terms IS NOT NULL ORDER BY id LIMIT ${PAGE_ROWS}`,
+      [after],
+    );
+    if (rows.length === 0) return;
+    for (const { id, content, terms } of rows) {
+      after = id;
+      const fresh = extraSpellings(content ?? '');
+      if (fresh !== terms) await db.run('UPDATE passages SET terms = ? WHERE id = ?', [fresh, id]);
+    }
+  }
+}
+
+/** Masks every stored text again if the rules have changed since it was stored. True if any text changed. */
+export async function remaskIfRulesChanged(store: Store, masker: Masker): Promise<boolean> {
+  if ((await store.read((db) => readMeta(db, 'masking'))) === masker.signature) return false;
+  return store.write(async (db) => {
+    const tables = await db.all<{ name: string }>(
+      "SELECT name FROM sqlite_master WHERE type = 'table' AND (name GLOB 'stored_*' OR name = 'passages')",
+    );
+    let changed = false;
+    for (const { name } of tables) changed = (await remaskTable(db, name, masker)) || changed;
+    const bookmarks = await db.run('UPDATE logs SET resume = NULL WHERE resume IS NOT NULL');
+    if (changed) {
+      await respellPassages(db);
+      await db.run('UPDATE stored_sessions SET revision = revision + 1');
+      for (const table of await fullTextTables(db)) await db.exec(`INSERT INTO ${table} (${table}) VALUES ('rebuild')`);
+    }
+    if (changed || bookmarks.changes > 0) await requestScrub(db);
+    await writeMeta(db, 'masking', masker.signature);
+    return changed;
+  });
+}

@@ -1,0 +1,30 @@
+import type { Connection } from './driver';
+import history from './schema/history.sql';
+
+/** "SeDB" */
+export const APPLICATION_ID = 0x53654442;
+
+export interface Migration {
+  version: number;
+  /** The oldest version that can still use the store afterwards. An additive migration leaves it as it was. */
+  oldestUsable: number;
+  sql: string;
+}
+
+/** A released migration never changes: add another. */
+export const MIGRATIONS: readonly Migration[] = [{ version: 1, oldestUsable: 1, sql: [history].join('\n') }];
+
+export const latestVersion = (migrations: readonly Migration[]) => migrations.at(-1)?.version ?? 0;
+
+export const SCHEMA_VERSION = String(latestVersion(MIGRATIONS));
+
+/** Applies the migrations after `from` in one transaction. The caller holds the write lock. */
+export function migrate(db: Connection, from: number, migrations: readonly Migration[]): Promise<void> {
+  return db.transaction('IMMEDIATE', async () => {
+    for (const { version, oldestUsable, sql } of migrations.filter((migration) => migration.version > from)) {
+      await db.exec(sql);
+      await db.run('INSERT INTO formats VALUES (?, ?)', [version, oldestUsable]);
+      await db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${version}`);
+    }
+  });
+}

@@ -1,0 +1,199 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { dataFolder } from '../config/data-folder';
+import { makePrivateFolder, syncFolder } from '../durable-files';
+import { codeOf, Failure } from '../failure';
+import { describeFileError } from '../file-errors';
+import { Connection } from './driver';
+import { inspectStore, usableVersion } from './inspect-store';
+import { interruptible } from './interruptible';
+import { latestVersion, MIGRATIONS, type Migration, migrate } from './migrations';
+import { networkFileSystem } from './network-file-system';
+import { type LockOptions, withFairLock } from './process-lock';
+
+export interface WriteOptions extends LockOptions {
+  /** False for what the logs can give again: the commit then does not wait for the disk. */
+  durable?: boolean;
+}
+
+const DISK_FAULT =
+  /^(EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|ELOOP|EEXIST|SQLITE_(FULL|READONLY|CANTOPEN|IOERR|PERM))$/;
+
+/** Turns a fault of the disk into a Failure that names it. */
+export function explainDiskFault(error: unknown, file: string): unknown {
+  if (!DISK_FAULT.test(codeOf(error) ?? '')) return error;
+  let cause = error;
+  try {
+    fs.accessSync(path.dirname(file), fs.constants.W_OK);
+    if (fs.existsSync(file)) fs.accessSync(file, fs.constants.W_OK);
+    if (fs.statfsSync(path.dirname(file)).bavail < 16) cause = { code: 'ENOSPC' };
+  } catch (denied) {
+    if (codeOf(denied) !== 'ENOENT') cause = denied;
+  }
+  return new Failure(
+    'unavailable',
+    `Cannot write the store ${file}: ${describeFileError(cause)}. Nothing stored was lost.`,
+    'Free space or fix the permissions, or move the store with SESSIONDB_HOME. The next run carries on by itself.',
+  );
+}
+
+/** One SessionDB file. Reads share a read-only connection; every write and checkpoint holds one lock. */
+export class Store {
+  private reader: { db: Connection; inode: number } | undefined;
+  private reading: Promise<unknown> = Promise.resolve();
+  private wrote = false;
+
+  private constructor(
+    readonly file: string,
+    private readonly migrations: readonly Migration[],
+  ) {}
+
+  /** Creates or migrates the store if need be. A file that is not ours, or too new, is refused untouched. */
+  static async open(file: string, migrations = MIGRATIONS): Promise<Store> {
+    const store = new Store(file, migrations);
+    try {
+      await store.connectReader();
+    } catch (error) {
+      throw explainDiskFault(error, file);
+    }
+    return store;
+  }
+
+  /** A file or folder that belongs to this store and lies beside it. */
+  sideFile(name: string): string {
+    return `${this.file}.${name}`;
+  }
+
+  /** Changes when the file is replaced, as after a recovery. */
+  get identity(): number | undefined {
+    return this.reader?.inode;
+  }
+
+  /** Runs `work` on one snapshot. Reads take turns, so `work` must not call `read` itself. */
+  read<T>(work: (db: Connection) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const result = this.reading.then(async () => {
+      const db = await this.connectReader();
+      return db.transaction('DEFERRED', () => interruptible(db, signal, () => work(db)));
+    });
+    this.reading = result.catch(() => {});
+    return result;
+  }
+
+  /** Runs `work` in one transaction, which is on disk when this returns. */
+  write<T>(work: (db: Connection) => Promise<T>, options?: WriteOptions): Promise<T> {
+    return this.maintain((db) => db.transaction('IMMEDIATE', () => work(db)), options);
+  }
+
+  /** Runs `work` under the write lock but outside a transaction, as VACUUM and ATTACH need. */
+  maintain<T>(work: (db: Connection) => Promise<T>, options: WriteOptions = {}): Promise<T> {
+    return this.locked(options, () =>
+      this.withWriter(async (db) => {
+        await usableVersion(db, this.file, latestVersion(this.migrations));
+        await db.exec(`PRAGMA synchronous = ${options.durable === false ? 'NORMAL' : 'FULL'}`);
+        return work(db);
+      }),
+    );
+  }
+
+  /** Runs `work` under the write lock, with no connection. */
+  async locked<T>(options: LockOptions, work: () => Promise<T>): Promise<T> {
+    try {
+      return await withFairLock(this.sideFile('write-lock'), work, options);
+    } catch (error) {
+      throw explainDiskFault(error, this.file);
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.reading;
+    await this.reader?.db.close();
+    this.reader = undefined;
+    if (!this.wrote) return;
+    // The last writer to close folds the WAL into the file. If another holds the lock, that falls to it.
+    await this.maintain(async () => {}, { waitMs: 0 }).catch(() => {});
+  }
+
+  // A connection for each write keeps the checkpoint at close under the lock.
+  private async withWriter<T>(work: (db: Connection) => Promise<T>): Promise<T> {
+    const db = await Connection.open(this.file, 'write');
+    try {
+      this.wrote = true;
+      await db.exec('PRAGMA busy_timeout = 30000; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 33554432');
+      return await work(db);
+    } finally {
+      await db.close();
+    }
+  }
+
+  private async connectReader(): Promise<Connection> {
+    if (this.reader && this.reader.inode === fs.statSync(this.file, { throwIfNoEntry: false })?.ino)
+      return this.reader.db;
+    await this.reader?.db.close();
+    this.reader = undefined;
+    await this.prepare();
+    const db = await Connection.open(this.file, 'read');
+    this.reader = { db, inode: fs.statSync(this.file).ino };
+    await db.exec('PRAGMA busy_timeout = 30000; PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY');
+    return db;
+  }
+
+  private async prepare(): Promise<void> {
+    const latest = latestVersion(this.migrations);
+    // Without the lock, a look can catch a writer half-way. Only a refusal is final.
+    const seen = await inspectStore(this.file, latest).catch((error) => {
+      if (error instanceof Failure) throw error;
+      return 0;
+    });
+    // A store may have been copied to a network file system while in WAL mode.
+    if (seen >= latest && this.journalMode() === 'WAL') return;
+    this.makeFolder();
+    await this.locked({}, async () => {
+      if (fs.existsSync(`${this.file}-journal`)) await this.withWriter((db) => db.exec('PRAGMA schema_version'));
+      const version = await inspectStore(this.file, latest);
+      if (version === 0) return this.create();
+      await this.withWriter(async (db) => {
+        await db.exec(`PRAGMA journal_mode = ${this.journalMode()}`);
+        if (version < latest) await migrate(db, version, this.migrations);
+      });
+    });
+  }
+
+  private journalMode(): string {
+    return networkFileSystem(path.dirname(this.file)) ? 'DELETE' : 'WAL';
+  }
+
+  private makeFolder(): void {
+    const folder = path.dirname(this.file);
+    makePrivateFolder(folder);
+    // A folder that also holds other things, such as a home or /tmp, is not ours to close.
+    const onlyOurs = () =>
+      fs.readdirSync(folder).every((name) => /^(sessions\.db|config\.json|deleted\.jsonl)/.test(name));
+    if (folder === dataFolder() && fs.statSync(folder).mode & 0o077 && onlyOurs()) fs.chmodSync(folder, 0o700);
+  }
+
+  // Built under another name, so that a crash never leaves a file that looks like someone else's.
+  private async create(): Promise<void> {
+    const draft = this.sideFile('new');
+    for (const stale of [
+      draft,
+      `${draft}-journal`,
+      `${draft}-wal`,
+      `${draft}-shm`,
+      `${this.file}-wal`,
+      `${this.file}-shm`,
+    ]) {
+      fs.rmSync(stale, { force: true });
+    }
+    fs.writeFileSync(draft, '', { mode: 0o600 });
+    const db = await Connection.open(draft, 'write');
+    try {
+      await db.exec('PRAGMA page_size = 8192');
+      await migrate(db, 0, this.migrations);
+      await db.exec(`PRAGMA journal_mode = ${this.journalMode()}`);
+    } finally {
+      await db.close();
+    }
+    fs.renameSync(draft, this.file);
+    syncFolder(path.dirname(this.file));
+  }
+}

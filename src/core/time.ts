@@ -1,0 +1,57 @@
+import { Failure } from './failure';
+
+/** The store's form of a time, which compares rightly with SQLite's `datetime('now', …)`. */
+export const sqlTime = (epochMs: number): string => new Date(epochMs).toISOString().slice(0, 23).replace('T', ' ');
+
+export const epochOf = (stored: string): number => Date.parse(`${stored.replace(' ', 'T')}Z`);
+
+export const DAY_MS = 86_400_000;
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
+
+export const TIME_FORMS =
+  'a date (2026-01-31), an ISO instant, a span back from now (30m, 12h, 7d, 2w), today or yesterday';
+
+function isRealDate(year: number, month: number, day: number): boolean {
+  const date = new Date(Date.UTC(year, month - 1, day));
+  return year >= 1000 && date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
+}
+
+function boundOf(text: string, daysOn: number, now: number): number {
+  const span = /^(\d{1,4})\s*([mhdw])$/.exec(text);
+  if (span) return now - Number(span[1]) * (UNIT_MS[span[2] as string] as number);
+  if (text === 'now') return now;
+  if (text === 'today' || text === 'yesterday') {
+    const today = new Date(now);
+    const day = today.getDate() - (text === 'today' ? 0 : 1) + daysOn;
+    return new Date(today.getFullYear(), today.getMonth(), day).getTime();
+  }
+  const iso = /^(\d{4})-(\d\d)-(\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(z|[+-]\d\d:?\d\d)?)?$/.exec(text);
+  if (!iso || !isRealDate(Number(iso[1]), Number(iso[2]), Number(iso[3]))) return Number.NaN;
+  const start = Date.parse(`${text.slice(0, 10)}T${iso[4] ?? '00:00'}${iso[5]?.toUpperCase() ?? 'Z'}`);
+  return iso[4] ? start : start + daysOn * DAY_MS;
+}
+
+export interface TimeRange {
+  /** Inclusive, in the store's form. */
+  since?: string;
+  /** Exclusive, in the store's form. */
+  until?: string;
+}
+
+/** `until` includes the whole of a day that it names. Dates are UTC; `today` and `yesterday` are local. */
+export function timeRange(input: { since?: string; until?: string }, now = Date.now()): TimeRange {
+  const range: TimeRange = {};
+  for (const field of ['since', 'until'] as const) {
+    const text = input[field];
+    if (text === undefined) continue;
+    const bound = boundOf(text.trim().toLowerCase(), field === 'until' ? 1 : 0, now);
+    if (Number.isNaN(bound)) {
+      throw new Failure('invalid_input', `\`${field}\`: ${JSON.stringify(text)} is not a time.`, `Use ${TIME_FORMS}.`);
+    }
+    range[field] = sqlTime(Math.min(bound, Date.UTC(9999, 11, 31)));
+  }
+  if (range.since && range.until && range.since > range.until) {
+    throw new Failure('invalid_input', '`since` is later than `until`.', 'Swap them.');
+  }
+  return range;
+}

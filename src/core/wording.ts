@@ -1,0 +1,14 @@
+/** `1 session`, `2,300 sessions`. */
+export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
+  `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+
+export const CUT = '…[cut]';
+
+/** At most `length` characters of a text, with a visible mark where it was cut. */
+export function cutText(text: string, length: number, mark = CUT): string {
+  if (text.length <= length + mark.length) return text;
+  const splitsPair = /[\ud800-\udbff]/.test(text[length - 1] ?? '');
+  return text.slice(0, splitsPair ? length - 1 : length) + mark;
+}
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
