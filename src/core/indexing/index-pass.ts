@@ -1,0 +1,105 @@
+import type { Config, StoreLocation } from '../config/config';
+import { Admission } from '../privacy/admission';
+import { applyJournal } from '../privacy/deletion';
+import { Masker } from '../privacy/masker';
+import { pruneSessions } from '../privacy/prune';
+import { remaskIfRulesChanged } from '../privacy/remask';
+import { type LockOptions, withLock } from '../store/process-lock';
+import { scrubIfRequested } from '../store/scrub';
+import { explainDiskFault, type Store } from '../store/store';
+import { findChanges, forgetMissingLogs } from './changes';
+import { type Discovery, discover } from './discover';
+import { type IngestOptions, ingest, type Progress } from './ingest';
+import { readStatus, writeStatus } from './status';
+
+export interface IndexTarget {
+  store: Store;
+  config: Config;
+  location: StoreLocation;
+}
+
+export interface PassOptions extends LockOptions {
+  /** Reads every log again. Sessions whose logs are gone, and memory, stay. */
+  rebuild?: boolean;
+  threadScript?: string;
+  resumeAboveBytes?: number;
+  onProgress?: (progress: Progress) => void;
+  /** Called once the logs are listed, before any is read. */
+  onDiscovery?: (discoveries: Discovery[]) => void;
+}
+
+export interface PassResult {
+  logsFound: number;
+  logsRead: number;
+  /** Whether any row may have changed. */
+  changed: boolean;
+}
+
+/** Storing one session can call for another's log to be read again, as when a fork's original turns up. */
+const MOST_ROUNDS = 4;
+
+/** Runs `work` as the one indexer of a store, with deletions, rules and masking brought up to date first. */
+export async function asIndexer<T>(
+  { store, config, location }: IndexTarget,
+  options: PassOptions,
+  work: (ingestOptions: IngestOptions, maskSignature: string, changed: boolean) => Promise<T>,
+): Promise<T> {
+  const admission = new Admission(config, location);
+  const masker = new Masker(config.maskPatterns);
+  const settings = { maskPatterns: config.maskPatterns, resumeAboveBytes: options.resumeAboveBytes ?? 2 ** 20 };
+  const indexing = async () => {
+    const changed = [
+      await applyJournal(store),
+      admission.confirmed && (await pruneSessions(store, admission)) > 0,
+      await remaskIfRulesChanged(store, masker),
+    ].includes(true);
+    await scrubIfRequested(store);
+    return work({ ...options, admission, settings }, masker.signature, changed);
+  };
+  try {
+    return await withLock(store.sideFile('index-lock'), indexing, { waitMs: Number.POSITIVE_INFINITY, ...options });
+  } catch (error) {
+    throw explainDiskFault(error, store.file);
+  }
+}
+
+/** Brings a store up to date with the logs. */
+export function indexPass(target: IndexTarget, options: PassOptions = {}): Promise<PassResult> {
+  const { store, config } = target;
+  return asIndexer(target, options, async (ingestOptions, maskSignature, changed) => {
+    const indexedAt = new Date().toISOString();
+    if (options.rebuild) {
+      await store.write((db) =>
+        db.exec(`UPDATE logs SET stamp = '', resume = NULL; UPDATE turn_states SET digest = 0;
+                 INSERT INTO passage_index (passage_index) VALUES ('rebuild')`),
+      );
+    }
+    const discoveries = await discover(config);
+    options.onDiscovery?.(discoveries);
+    const sources = discoveries.map(({ source, roots, logs, problems }) => ({
+      source,
+      roots,
+      logs: logs.length,
+      problems,
+    }));
+    const result = { logsFound: sources.reduce((sum, { logs }) => sum + logs, 0), logsRead: 0, changed };
+    const lastComplete = readStatus(store).indexedAt;
+
+    for (let round = 0; round < MOST_ROUNDS; round += 1) {
+      const rules = { admission: ingestOptions.admission, maskSignature };
+      const { pending, missing } = await store.read((db) => findChanges(db, discoveries, rules));
+      if (pending.length + missing.length === 0) break;
+      result.changed = true;
+      if (missing.length > 0) await store.write((db) => forgetMissingLogs(db, missing), { durable: false });
+      const onProgress = (progress: Progress) => {
+        writeStatus(store, { indexedAt: lastComplete, unread: progress, sources });
+        if (round === 0) options.onProgress?.(progress);
+      };
+      await ingest(store, pending, { ...ingestOptions, onProgress });
+      if (round === 0) result.logsRead = pending.length;
+      if (!(await store.read((db) => db.get("SELECT 1 FROM logs WHERE stamp = '' LIMIT 1")))) break;
+    }
+    writeStatus(store, { indexedAt, sources });
+    return result;
+  });
+}

@@ -1,0 +1,62 @@
+// Which index each turn of a log gets, and which stored turns it replaces.
+import type { PreparedTurn } from './row-shapes';
+
+export interface TurnState {
+  index: number;
+  key: number;
+  digest: number;
+  weight: number;
+  copied: number;
+}
+
+export interface PlacedTurn {
+  index: number;
+  turn: PreparedTurn;
+  /** The session that holds the original, if this turn is a copy. */
+  heldBy: string | undefined;
+}
+
+export interface Placement {
+  write: PlacedTurn[];
+  remove: number[];
+}
+
+type HolderOf = (turn: PreparedTurn) => string | undefined;
+
+const isCurrent = (state: TurnState | undefined, { index, turn, heldBy }: PlacedTurn) =>
+  state?.index === index &&
+  state.key === turn.key &&
+  state.digest === turn.digest &&
+  state.copied === Number(heldBy !== undefined);
+
+/** A log that reads cleanly is the truth: everything from its first difference on is replaced. */
+export function placeCleanLog(turns: PreparedTurn[], stored: TurnState[], holderOf: HolderOf): Placement {
+  const placed = turns.map((turn) => ({ index: turn.position, turn, heldBy: holderOf(turn) }));
+  const states = stored.filter(({ index }) => index >= (turns[0]?.position ?? 0));
+  let same = 0;
+  while (same < placed.length && isCurrent(states[same], placed[same] as PlacedTurn)) same += 1;
+  return { write: placed.slice(same), remove: states.slice(same).map(({ index }) => index) };
+}
+
+/** A damaged log only adds. A stored turn keeps its index, and gives way only to a fuller form of itself. */
+export function placeDamagedLog(turns: PreparedTurn[], stored: TurnState[], holderOf: HolderOf): Placement {
+  const placeOfKey = new Map(stored.map(({ key }, place) => [key, place]));
+  const lastKnown = turns.findLastIndex(({ key }) => placeOfKey.has(key));
+  const placement: Placement = { write: [], remove: [] };
+  let nextIndex = (stored.at(-1)?.index ?? -1) + 1;
+  for (const [at, turn] of turns.entries()) {
+    const place = placeOfKey.get(turn.key);
+    if (place === undefined) {
+      if (at > lastKnown) placement.write.push({ index: nextIndex++, turn, heldBy: holderOf(turn) });
+      continue;
+    }
+    const [state, following] = [stored[place] as TurnState, stored[place + 1]];
+    const placed = { index: state.index, turn, heldBy: holderOf(turn) };
+    // When the next prompt's line is lost, this turn swallows that turn's work, which is stored already.
+    const endsAsBefore = !following || following.key === turns[at + 1]?.key;
+    if (isCurrent(state, placed) || turn.weight < state.weight || !endsAsBefore) continue;
+    placement.remove.push(state.index);
+    placement.write.push(placed);
+  }
+  return placement;
+}

@@ -1,0 +1,95 @@
+import { describeFileError } from '../file-errors';
+import { Masker } from '../privacy/masker';
+import { readerOf } from '../sources';
+import { ReadReport, type Skipped } from '../sources/read-report';
+import { type Log, NeedsWholeLog, type Reading } from '../sources/source';
+import { type Bookmark, markFile, wasOnlyAppendedTo } from './bookmark';
+import { type Preparation, prepareSession } from './prepare-session';
+import { loadPricing, type Pricing } from './prices';
+import type { PreparedSession } from './row-shapes';
+
+export interface ReadTask {
+  log: Log;
+  /** The name under which `readerOf` knows the log's reader. */
+  reader: string;
+  bookmark?: Bookmark;
+}
+
+export interface ReadSettings {
+  maskPatterns: string[];
+  /** A smaller log is always read whole, which is as quick and sees every change. */
+  resumeAboveBytes: number;
+}
+
+export interface LogResult {
+  sessions: PreparedSession[];
+  skipped: Skipped[];
+  skippedCount: number;
+  unknownTypes: string[];
+  bookmark?: Bookmark;
+  /** The log could not be read at all. */
+  failed?: boolean;
+}
+
+async function readRecords({ log, reader, bookmark }: ReadTask): Promise<{ reading: Reading; report: ReadReport }> {
+  const source = readerOf(reader);
+  if (bookmark && wasOnlyAppendedTo(log.path, bookmark.file)) {
+    const report = new ReadReport();
+    try {
+      const reading = await source.read(log, report, bookmark.resume);
+      if (reading.firstTurn !== undefined) {
+        report.skipped.unshift(...bookmark.skipped);
+        report.skippedCount += bookmark.skippedCount;
+        for (const type of bookmark.unknownTypes) report.unknown(type);
+      }
+      return { reading, report };
+    } catch (error) {
+      if (!(error instanceof NeedsWholeLog)) throw error;
+    }
+  }
+  const report = new ReadReport();
+  return { reading: await source.read(log, report), report };
+}
+
+async function readLog(task: ReadTask, settings: ReadSettings, tools: Preparation): Promise<LogResult> {
+  const { log } = task;
+  try {
+    const file = log.bytes > settings.resumeAboveBytes && log.part === undefined ? markFile(log.path) : undefined;
+    const { reading, report } = await readRecords(task);
+    const { resume, firstTurn = 0 } = reading;
+    const { skipped, skippedCount } = report;
+    const unknownTypes = tools.masker.json([...report.unknownTypes]);
+    const sessions = reading.sessions.map((session) => prepareSession(session, log, firstTurn, tools));
+    if (!resume || !file) return { sessions, skipped, skippedCount, unknownTypes };
+    const before = skipped.filter(({ path, line = resume.line }) => path !== log.path || line < resume.line);
+    const bookmark = {
+      resume: { ...resume, state: tools.masker.json(resume.state) },
+      file,
+      skipped: before,
+      skippedCount: skippedCount - (skipped.length - before.length),
+      unknownTypes,
+    };
+    return { sessions, skipped, skippedCount, unknownTypes, bookmark };
+  } catch (error) {
+    return unreadable(log, tools.masker.text(describeFileError(error)).slice(0, 300));
+  }
+}
+
+export const unreadable = ({ path }: Log, reason: string): LogResult => ({
+  sessions: [],
+  skipped: [{ path, reason }],
+  skippedCount: 1,
+  unknownTypes: [],
+  failed: true,
+});
+
+let pricing: Promise<Pricing> | undefined;
+
+/** Reads logs into rows. A log that cannot be read gives a result that says why. */
+export async function readLogs(tasks: ReadTask[], settings: ReadSettings): Promise<LogResult[]> {
+  pricing ??= loadPricing();
+  const tools = { masker: new Masker(settings.maskPatterns), pricing: await pricing, projects: new Map() };
+  const results: LogResult[] = [];
+  for (const task of tasks) results.push(await readLog(task, settings, tools));
+  return results;
+}
