@@ -1,0 +1,90 @@
+// What the index holds and lacks, so that no rows is never mistaken for nothing having happened.
+import type { Context, Viewpoint } from '../context';
+import { readStatus } from '../indexing/status';
+import type { Scope } from '../scope';
+import type { SourceName } from '../sources/records';
+import type { Connection } from '../store/driver';
+import { count } from '../wording';
+import { cachedUntilChanged } from './snapshot-cache';
+
+export interface SourceCoverage {
+  source: SourceName;
+  sessions: number;
+  from: string;
+  to: string;
+}
+
+export interface Coverage {
+  sources: SourceCoverage[];
+  sessionsInScope: number;
+  sessionsOutsideScope: number;
+  /** Logs with lines that could not be read, leaving out those known to lie outside the scope. */
+  damagedLogs: number;
+  damagedInScope: string[];
+}
+
+export function coverageOf(db: Connection, scope: Scope): Promise<Coverage> {
+  return cachedUntilChanged(db, `coverage ${scope.sessionFilter}`, async () => {
+    const sources = await db.all<SourceCoverage>(
+      `SELECT source, count(*) AS sessions, min(created_at) AS "from", max(updated_at) AS "to"
+       FROM stored_sessions WHERE ${scope.sessionFilter} GROUP BY source ORDER BY sessions DESC, source`,
+    );
+    const all = await db.get<{ total: number }>('SELECT count(*) AS total FROM stored_sessions');
+    const damaged = await db.all<{ path: string; known: number }>(
+      `SELECT path, ${scope.sessionIdFilter()} AS known FROM logs
+       WHERE problems IS NOT NULL AND skipped_count > 0 AND (session_id IS NULL OR ${scope.sessionIdFilter()})`,
+    );
+    const sessionsInScope = sources.reduce((sum, { sessions }) => sum + sessions, 0);
+    return {
+      sources,
+      sessionsInScope,
+      sessionsOutsideScope: (all?.total ?? 0) - sessionsInScope,
+      damagedLogs: damaged.length,
+      damagedInScope: damaged.filter(({ known }) => known).map(({ path }) => path),
+    };
+  });
+}
+
+const WIDENING: Record<Viewpoint['caller'], string> = {
+  vscode: 'with the command "SessionDB: Set Scope" (setting sessiondb.scope)',
+  terminal: 'with `call --all`, or by leaving out --workspace',
+  mcp: 'by starting the server with --all',
+  hook: 'with --all',
+};
+
+export interface Freshness {
+  indexedAt: string | null;
+  notes: string[];
+  /** For a result with nothing in it. */
+  emptyNote: string;
+}
+
+export async function freshnessOf({ store, scope, viewpoint }: Context): Promise<Freshness> {
+  const coverage = await store.read((db) => coverageOf(db, scope));
+  const { indexedAt, unread, sources } = readStatus(store);
+  const notes = [...(viewpoint.notes ?? [])];
+  if (unread)
+    notes.push(
+      `The index is partial: ${unread.logsDone} of ${count(unread.logsTotal, 'changed log')} read, newest first.`,
+    );
+  else if (!indexedAt) notes.push('The first indexing has not finished, so sessions may be missing.');
+  const unreadable = coverage.damagedLogs + sources.reduce((sum, { problems }) => sum + problems.length, 0);
+  if (unreadable > 0) {
+    const example = coverage.damagedInScope[0] ? `, such as ${coverage.damagedInScope[0].slice(-200)}` : '';
+    notes.push(`${count(unreadable, 'log')} could not be read in full${example}. \`sessiondb doctor\` says why.`);
+  }
+  if (coverage.sessionsOutsideScope > 0) {
+    const outside = count(coverage.sessionsOutsideScope, 'session lies', 'sessions lie');
+    notes.push(
+      `${outside} outside this workspace's scope. Only the person can widen it, ${WIDENING[viewpoint.caller]}.`,
+    );
+  }
+  const covered = coverage.sources.map(({ source, sessions }) => `${source} ${sessions}`).join(', ');
+  const times = coverage.sources.flatMap(({ from, to }) => [from.slice(0, 10), to.slice(0, 10)]).sort();
+  const extent = covered ? ` (${covered}) from ${times[0]} to ${times.at(-1)}` : '';
+  return {
+    indexedAt: viewpoint.indexedAt ?? indexedAt ?? null,
+    notes,
+    emptyNote: `No matching records, which does not mean that nothing happened. Scope: ${scope.describe()}. The index covers ${count(coverage.sessionsInScope, 'session')} there${extent}.`,
+  };
+}

@@ -1,0 +1,36 @@
+import type { Connection } from '../../store/driver';
+
+/** The passages that match an expression, each with how strongly: 1 is a typical single mention. */
+export interface Postings {
+  ids: number[];
+  strengths: number[];
+}
+
+/** Above this many matches, bm25() costs more than it tells: a word so common says little by its frequency. */
+const MOST_SCORED = 3000;
+
+const numbersIn = (list: string | null | undefined): number[] => JSON.parse(`[${list ?? ''}]`);
+
+/** `admits` drops passages before anything is counted. */
+export async function postingsOf(
+  db: Connection,
+  match: string,
+  admits: (id: number) => boolean,
+  scored = true,
+): Promise<Postings> {
+  const matching = 'FROM passage_index WHERE passage_index MATCH ?';
+  const all = await db.get<{ ids: string | null }>(`SELECT group_concat(rowid) AS ids ${matching}`, [match]);
+  const found = numbersIn(all?.ids);
+  const ids = found.filter(admits);
+  if (!scored || ids.length < 2 || ids.length > MOST_SCORED) return { ids, strengths: ids.map(() => 1) };
+
+  const only = ids.length < found.length ? 'AND +rowid IN (SELECT value FROM json_each(?))' : '';
+  const row = await db.get<{ scores: string }>(
+    `SELECT group_concat(score) AS scores FROM (SELECT -bm25(passage_index) AS score ${matching} ${only} LIMIT -1 OFFSET 0)`,
+    only ? [match, JSON.stringify(ids)] : [match],
+  );
+  // Dividing by the median takes out FTS5's own rarity weight, which is counted over the whole store.
+  const scores = numbersIn(row?.scores);
+  const median = Float64Array.from(scores).sort()[Math.floor((scores.length - 1) / 2)] || 1;
+  return { ids, strengths: scores.map((score) => Math.min(2, Math.max(0.3, score / median))) };
+}

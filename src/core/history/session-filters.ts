@@ -1,0 +1,31 @@
+import { folderKey } from '../paths';
+import type { Scope } from '../scope';
+import { quoteText } from '../store/driver';
+
+export interface SessionFilters {
+  source?: string;
+  repository?: string;
+  /** A whole path or any part of one. */
+  file?: string;
+}
+
+/** A SQL condition on `stored_sessions`: in scope, and passing the filters. */
+export function sessionCondition(scope: Scope, { source, repository, file }: SessionFilters): string {
+  const text = (value: string) => `lower(${quoteText(value.replaceAll('\0', ''))})`;
+  const conditions = [scope.sessionFilter];
+  if (source) conditions.push(`source = ${text(source)}`);
+  if (repository) {
+    conditions.push(
+      `${text(repository)} IN (lower(repository), lower(substr(repository, instr(repository, '/') + 1)))`,
+    );
+  }
+  if (file) {
+    const part = /^([a-z]:|\/)/i.test(file)
+      ? folderKey(file).slice(0, -1)
+      : file.replaceAll('\\', '/').replace(/^\.\//, '');
+    conditions.push(
+      `id IN (SELECT session_id FROM stored_session_files WHERE instr(lower(replace(file_path, '\\', '/')), ${text(part)}))`,
+    );
+  }
+  return conditions.join(' AND ');
+}

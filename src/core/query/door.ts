@@ -1,0 +1,223 @@
+// The one way in for SQL from outside: check on the twin, run on a confined connection, stop on time.
+import { randomBytes } from 'node:crypto';
+import { codeOf, Failure, messageOf } from '../failure';
+import type { Limits } from '../limits';
+import { Connection, quoteName, type SqlValue } from '../store/driver';
+import { interruptible } from '../store/interruptible';
+import { CUT, count } from '../wording';
+import { bindParameters, type QueryParams, withoutPrefixes } from './bind-parameters';
+import { badTimeArgument } from './dialect-hints';
+import { explainCompileError, explainRunError } from './explain-error';
+import { type Scans, scansOf, timeoutHint } from './plan-scans';
+import { type Cell, jsonBytes, RowCollector } from './row-collector';
+import { sqlTokens, trimStatement } from './sql-tokens';
+import { Twin, type TwinTable } from './twin';
+
+export interface ExposedTable extends TwinTable {
+  /** The SELECT behind it, over the file attached as `schema`. It gives exactly `columns`, in order. */
+  select(schema: string): string;
+}
+
+/** A file, and all that can be seen of it. */
+export interface Exposure {
+  /** A read-only `fileUri`. */
+  uri: string;
+  tables: readonly ExposedTable[];
+}
+
+export interface QueryRequest {
+  sql: string;
+  params?: QueryParams;
+  maxRows?: number;
+}
+
+export interface QueryOptions {
+  limits: Limits;
+  /** The bytes that the columns and rows may take. */
+  roomBytes: number;
+  signal: AbortSignal;
+}
+
+export interface QueryResult {
+  columns: string[];
+  rows: Cell[][];
+  returnedRows: number;
+  truncated: boolean;
+  notes: string[];
+}
+
+const LONGEST_VALUE_BYTES = 128 * 2 ** 20;
+const LARGE_TABLE_ROWS = 100;
+const LARGE_NESTING_ROWS = 50_000;
+const randomName = () => `s${randomBytes(12).toString('hex')}`;
+
+/** The rows that a request may have, and a note if it asked for more. */
+export function rowCap({ maxRows }: QueryRequest, limits: Limits): { rows: number; notes: string[] } {
+  const rows = Math.min(maxRows ?? limits.defaultRows, limits.maxRows);
+  return {
+    rows,
+    notes: maxRows !== undefined && maxRows > rows ? [`maxRows was lowered to the limit of ${rows}.`] : [],
+  };
+}
+
+export function checkLength(sql: string, limits: Limits): void {
+  if (sql.length > limits.sqlCharacters) {
+    throw new Failure(
+      'too_large',
+      `The SQL is longer than ${count(limits.sqlCharacters, 'character')}.`,
+      'Shorten it, or pass long values as `params`.',
+    );
+  }
+  if (sql.includes('\0')) throw new Failure('invalid_input', 'The SQL holds a NUL character.', 'Remove it.');
+}
+
+/**
+ * The driver would merge equal column names, reorder numeric ones and round large integers, so the statement runs
+ * inside a SELECT of our own. OFFSET keeps SQLite from merging the two and evaluating each value several times.
+ */
+function wrap(sql: string, columnCount: number, cellChars: number): string {
+  const name = randomName();
+  const columns = Array.from({ length: columnCount }, (_, index) => `c${index}`);
+  const cells = columns.map(
+    (c) => `CASE typeof(${c})
+      WHEN 'text' THEN iif(length(CAST(${c} AS BLOB)) > ${4 * cellChars}, substr(${c}, 1, ${cellChars}), ${c})
+      WHEN 'integer' THEN iif(${c} BETWEEN ${Number.MIN_SAFE_INTEGER} AND ${Number.MAX_SAFE_INTEGER}, ${c}, CAST(${c} AS TEXT))
+      WHEN 'real' THEN iif(abs(${c}) = 9e999, CAST(${c} AS TEXT), ${c})
+      WHEN 'blob' THEN 'x''' || hex(substr(${c}, 1, ${cellChars})) || '''' END AS ${c}`,
+  );
+  return `WITH ${name} (${columns}) AS (\n${sql}\n) SELECT ${cells} FROM (SELECT * FROM ${name} LIMIT -1 OFFSET 0)`;
+}
+
+async function confine({ uri, tables }: Exposure, limits: Limits): Promise<Connection> {
+  const db = await Connection.open(':memory:', 'write');
+  try {
+    const schema = randomName();
+    await db.exec(`PRAGMA temp_store = MEMORY; PRAGMA busy_timeout = 3000; PRAGMA trusted_schema = ON;
+                   PRAGMA hard_heap_limit = ${limits.heapMegabytes * 2 ** 20}`);
+    await db.run(`ATTACH ? AS ${schema}`, [uri]);
+    const exposed = new Set(tables.map(({ name }) => name.toLowerCase()));
+    const stored = await db.all<{ name: string }>(
+      `SELECT name FROM ${schema}.sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'`,
+    );
+    // The twin has refused every other name already. Empty views hide them a second time.
+    const views = [
+      ...tables.map((table) => `${quoteName(table.name)} AS ${table.select(schema)}`),
+      ...stored
+        .filter(({ name }) => !exposed.has(name.toLowerCase()))
+        .map(({ name }) => `${quoteName(name)} AS SELECT NULL WHERE 0`),
+    ];
+    await db.exec(`${views.map((view) => `CREATE TEMP VIEW ${view};`).join('\n')}
+                   PRAGMA ${schema}.cache_size = -16000; PRAGMA query_only = ON`);
+    db.limit('attached', 0);
+    db.limit('length', LONGEST_VALUE_BYTES);
+    return db;
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+}
+
+/** One query at a time. */
+export class Door {
+  private constructor(
+    private readonly tables: readonly ExposedTable[],
+    private readonly twin: Twin,
+    private readonly db: Connection,
+  ) {}
+
+  static async open(exposure: Exposure, limits: Limits): Promise<Door> {
+    const twin = await Twin.create(exposure.tables);
+    return new Door(exposure.tables, twin, await confine(exposure, limits));
+  }
+
+  async query(request: QueryRequest, { limits, roomBytes, signal }: QueryOptions): Promise<QueryResult> {
+    checkLength(request.sql, limits);
+    const sql = trimStatement(request.sql);
+    if (!sql) throw new Failure('invalid_input', '`sql` holds no statement.', 'Send one SELECT.');
+    const { columns, parameters, plan } = this.twin.check(sql);
+    const params = withoutPrefixes(request.params);
+    const { values, unused } = bindParameters(parameters, params);
+    const tokens = sqlTokens(sql);
+    const badTime = badTimeArgument(tokens, params);
+    if (badTime)
+      throw new Failure('syntax', `SQLite would read '${badTime.value.slice(0, 80)}' as NULL.`, badTime.hint);
+
+    const scans = scansOf(plan, tokens, this.tables);
+    const cap = rowCap(request, limits);
+    const collector = new RowCollector(cap.rows, roomBytes - jsonBytes(columns));
+    const notes = [...cap.notes];
+    if (unused.length > 0) notes.push(`The statement does not use these params: ${unused.join(', ').slice(0, 100)}.`);
+    try {
+      await interruptible(this.db, signal, async () => {
+        notes.push(...(await this.nestingNotes(scans)));
+        await this.run(
+          sql,
+          wrap(sql, columns.length, Math.max(roomBytes, 0) + 2 * CUT.length),
+          values,
+          collector,
+          signal,
+        );
+      });
+    } catch (error) {
+      throw error instanceof Failure && error.code === 'timeout'
+        ? new Failure('timeout', error.message, timeoutHint(scans))
+        : error;
+    }
+    const { rows, truncated, notes: cuts } = collector.finish();
+    return { columns, rows, returnedRows: rows.length, truncated, notes: [...cuts, ...notes] };
+  }
+
+  async close(): Promise<void> {
+    this.twin.close();
+    await this.db.close();
+  }
+
+  private async run(
+    sql: string,
+    wrapped: string,
+    values: SqlValue[],
+    collector: RowCollector,
+    signal: AbortSignal,
+  ): Promise<void> {
+    let compiled = false;
+    const visit = (row: Record<string, Cell>) => {
+      signal.throwIfAborted();
+      return collector.add(Object.values(row));
+    };
+    try {
+      await this.db.step(wrapped, values, visit, () => {
+        compiled = true;
+      });
+    } catch (error) {
+      const code = codeOf(error);
+      if (code === 'SQLITE_NOMEM' || code === 'SQLITE_TOOBIG') {
+        throw new Failure(
+          'too_large',
+          'The query needs more memory than it may use.',
+          'Filter earlier, select shorter values, or aggregate.',
+        );
+      }
+      if (code !== 'SQLITE_ERROR' && code !== 'SQLITE_MISMATCH') throw error;
+      const message = messageOf(error).replace(/^SQLITE_\w+: /, '');
+      // The twin is a newer SQLite, so some syntax passes there and not here.
+      throw compiled
+        ? explainRunError(message)
+        : explainCompileError(message.replace(/s[0-9a-f]{24}\./g, ''), sql, this.tables);
+    }
+  }
+
+  private async nestingNotes({ nested }: Scans): Promise<string[]> {
+    for (const tables of nested) {
+      const sizes: number[] = [];
+      for (const table of tables) {
+        const bounded = `SELECT count(*) AS size FROM (SELECT 1 FROM ${quoteName(table)} LIMIT ${LARGE_NESTING_ROWS})`;
+        sizes.push((await this.db.get<{ size: number }>(bounded))?.size ?? 0);
+      }
+      const large = sizes.filter((size) => size >= LARGE_TABLE_ROWS);
+      if (large.length > 1 && large.reduce((a, b) => a * b) >= LARGE_NESTING_ROWS) {
+        return [`The plan nests full scans of ${tables.join(' × ')}. Check that a join condition is not missing.`];
+      }
+    }
+    return [];
+  }
+}

@@ -1,0 +1,53 @@
+import type { Context } from '../context';
+import { fileUri } from '../store/driver';
+import { PUBLIC_TABLES, type PublicTable, scopedSelect } from '../store/public-tables';
+import { isIsoInstant } from './dialect-hints';
+import type { Door, QueryRequest, QueryResult } from './door';
+import { sqlTokens } from './sql-tokens';
+import { WarmDoor } from './warm-door';
+
+const warm = new WarmDoor();
+
+function indexesOf({ name, columns }: PublicTable): string[][] {
+  const has = (column: string) => columns.some((candidate) => candidate.name === column);
+  if (name === 'sessions') return [['id']];
+  return has('session_id') ? [['session_id', 'turn_index'].filter(has)] : [];
+}
+
+export async function sessionDoor({ store, scope, limits }: Context): Promise<Door> {
+  // A read notices when the file has been replaced, as after a recovery.
+  await store.read(async () => {});
+  const key = JSON.stringify([store.file, store.identity, scope.sessionFilter, scope.project]);
+  return warm.get(key, limits, () => ({
+    uri: fileUri(store.file, 'mode=ro'),
+    tables: PUBLIC_TABLES.map((table) => ({
+      ...table,
+      fullText: table.name === 'search_index',
+      indexes: indexesOf(table),
+      select: (schema) => scopedSelect(table, scope, schema),
+    })),
+  }));
+}
+
+function comparesIsoInstant({ sql, params = {} }: QueryRequest): boolean {
+  const tokens = sqlTokens(sql);
+  return tokens.some(({ kind, value }, index) => {
+    const bound = /^[:@]$/.test(tokens[index - 1]?.value ?? '');
+    const converted = /^(date|datetime|julianday|unixepoch)$/i.test(tokens[index - (bound ? 3 : 2)]?.value ?? '');
+    const given =
+      kind === 'text' ? value : (params[value.replace(/^\$/, '')] ?? params[`:${value}`] ?? params[`@${value}`]);
+    return !converted && (isIsoInstant(given) || (kind === 'text' && value.includes('%dT%H')));
+  });
+}
+
+/** Runs SQL from outside on the public tables, within the context's scope. */
+export async function querySessions(context: Context, request: QueryRequest, roomBytes: number): Promise<QueryResult> {
+  const door = await sessionDoor(context);
+  const result = await door.query(request, { limits: context.limits, roomBytes, signal: context.signal });
+  if (comparesIsoInstant(request)) {
+    result.notes.push(
+      "Stored times are 'YYYY-MM-DD HH:MM:SS.SSS' in UTC. A value with a T compares wrongly: wrap it in datetime().",
+    );
+  }
+  return result;
+}

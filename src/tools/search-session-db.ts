@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { searchSessions } from '../core/history/search/search';
+import { SOURCE_NAMES } from '../core/sources/records';
+import { PASSAGE_KINDS } from '../core/store/passage-id';
+import { timeRange } from '../core/time';
+import { count, cutText } from '../core/wording';
+import { itemsThatFit } from './fit-result';
+import { timeRangeFields } from './inputs';
+import { defineTool } from './tool';
+
+const MOST_HITS = 50;
+
+export const searchSessionDb = defineTool({
+  name: 'search_session_db',
+  title: 'Search Past Sessions',
+  effect: 'read',
+  description:
+    'Search the history of past coding-agent chat sessions (Copilot, Claude Code, Codex and others) to find where something was discussed, decided or fixed before. Pass plain words, a whole question, an identifier, a path or a pasted error message; there is no query syntax. Returns the best turn of each matching session, best first, with an evidence id for get_indexed_session. An error hit has `resolvedIn`, the turn that got past it.',
+  input: z.strictObject({
+    query: z.string().trim().min(1).max(10_000).describe('Plain words, a question or an error message.'),
+    kinds: z
+      .array(z.enum(PASSAGE_KINDS))
+      .min(1)
+      .optional()
+      .describe(
+        'Where to look: turn (prompts and replies), summary (titles), tool (commands, paths, commits), error or checkpoint. All by default.',
+      ),
+    ...timeRangeFields,
+    source: z.enum(SOURCE_NAMES).optional().describe("Only this agent's sessions."),
+    repository: z.string().min(1).max(300).optional().describe('Only this repository: owner/name, or its name.'),
+    file: z
+      .string()
+      .min(1)
+      .max(1000)
+      .optional()
+      .describe('Only sessions that touched a file whose path contains this.'),
+    limit: z.int().min(1).default(8).describe(`The most hits to return, up to ${MOST_HITS}.`),
+  }),
+  progress: ({ query }) => `Searching past sessions for “${cutText(query, 60, '…')}”`,
+  async run(input, { store, scope, signal, viewpoint, roomBytes }) {
+    const limit = viewpoint.forModel ? Math.min(input.limit, MOST_HITS) : input.limit;
+    const request = { ...input, ...timeRange(input), limit, skipTurnInFlight: viewpoint.forModel };
+    const {
+      hits: found,
+      matchingSessions,
+      notes,
+    } = await store.read((db) => searchSessions(db, scope, request), signal);
+    const hits = itemsThatFit(viewpoint.forModel ? found.map(({ marks: _, ...hit }) => hit) : found, roomBytes);
+    const truncated = hits.length < matchingSessions;
+    if (truncated)
+      notes.push(`These are the best ${hits.length} of ${count(matchingSessions, 'session')} that match in part.`);
+    return { hits, truncated, notes, empty: hits.length === 0 };
+  },
+});

@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { activityOf, GROUPINGS } from '../core/history/activity';
+import { jsonBytes } from '../core/query/row-collector';
+import { timeRange } from '../core/time';
+import { itemsThatFit } from './fit-result';
+import { timeRangeFields } from './inputs';
+import { defineTool } from './tool';
+
+export const summarizeIndexedSessions = defineTool({
+  name: 'summarize_indexed_sessions',
+  title: 'Summarize Past Sessions',
+  effect: 'read',
+  description:
+    'Summarize past coding-agent activity over a period: sessions, turns, errors, tokens and estimated cost, in total and by group, with example evidence ids. Start here for a standup, "what did I work on this week" (groupBy session) or token usage. Without `since` it covers everything.',
+  input: z.strictObject({
+    ...timeRangeFields,
+    groupBy: z.enum(GROUPINGS).default('repository').describe('Days, weeks and months are UTC.'),
+  }),
+  progress: ({ since }) => (since ? `Summarizing sessions since ${since}` : 'Summarizing past sessions'),
+  async run({ groupBy, ...times }, { store, scope, signal, roomBytes }) {
+    const range = timeRange(times);
+    const { totals, groups: all, notes } = await store.read((db) => activityOf(db, scope, range, groupBy), signal);
+    const head = { since: range.since ?? null, until: range.until ?? null, groupBy, totals };
+    const groups = itemsThatFit(all, roomBytes - jsonBytes(head));
+    const truncated = groups.length < all.length;
+    const cut = truncated ? [`Showing ${groups.length} of ${all.length} groups. The totals cover them all.`] : [];
+    return { ...head, groups, truncated, notes: [...cut, ...notes], empty: totals.turns === 0 };
+  },
+});
