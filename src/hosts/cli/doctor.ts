@@ -1,0 +1,46 @@
+import { diagnose, type SourceDiagnosis } from '../../core/history/diagnosis';
+import { count } from '../../core/wording';
+import { describeSkipped } from './indexing';
+import { plain } from './plain-text';
+import type { Terminal } from './terminal';
+
+function sourceLines({
+  label,
+  source,
+  enabled,
+  roots,
+  logs,
+  sessions,
+  logsWithoutSessions,
+  skipped,
+  skippedCount,
+  unknownTypes,
+}: SourceDiagnosis): string[] {
+  const unlisted = skippedCount - skipped.length;
+  return [
+    `\n${label} (${source}): ${count(sessions, 'session')}, ${enabled ? count(logs, 'log') : 'switched off'}`,
+    ...roots.map(({ path, exists }) => `  ${exists ? 'found ' : 'absent'}  ${path}`),
+    ...(logsWithoutSessions > 0 ? [`  ${count(logsWithoutSessions, 'log')} with no prompt`] : []),
+    ...skipped.map((problem) => `  skipped ${describeSkipped(problem)}`),
+    ...(unlisted > 0 ? [`  skipped ${unlisted} more`] : []),
+    ...(unknownTypes.length > 0 ? [`  unknown record types: ${unknownTypes.join(', ')}`] : []),
+  ];
+}
+
+export async function doctor(terminal: Terminal, options: { json?: boolean }): Promise<void> {
+  const viewpoint = terminal.personView();
+  const { notes = [] } = await terminal.catchUp(viewpoint);
+  const context = await terminal.context(viewpoint);
+  const check = await context.store.read((db) => db.get<{ quick_check: string }>('PRAGMA quick_check(1)'));
+  const diagnosis = await diagnose(context);
+  const report = { ...diagnosis, integrity: check?.quick_check, warnings: [...notes, ...diagnosis.warnings] };
+  if (options.json) return terminal.print(JSON.stringify({ ok: true, ...report }));
+  const lines = [
+    `Store    ${report.store} (${count(report.sessions, 'session')}, integrity ${report.integrity})`,
+    `Config   ${report.config}`,
+    `Indexed  ${report.indexedAt ?? 'never'}`,
+    ...report.sources.flatMap(sourceLines),
+    ...report.warnings.map((warning) => `\n${warning}`),
+  ];
+  terminal.print(plain(lines.join('\n')));
+}

@@ -1,0 +1,97 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { SOURCE_NAMES } from '../../core/sources/records';
+import { PASSAGE_KINDS } from '../../core/store/passage-id';
+import type { Terminal } from './terminal';
+
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+const reading = () => import('./reading');
+const upkeep = () => import('./upkeep');
+
+export function addHistoryCommands(program: Command, terminal: Terminal): void {
+  const command = (usage: string, description: string) =>
+    program.command(usage).description(description).helpGroup('History:');
+  const scoped = (usage: string, description: string) =>
+    command(usage, description).option('--workspace <dir>', "only this folder's workspace (default: everything)");
+  const json = ['--json', 'print JSON'] as const;
+  const yes = ['-y, --yes', 'do not ask'] as const;
+  const since = ['--since <time>', 'a date, an ISO instant, 7d, today or yesterday'] as const;
+  const until = ['--until <time>', 'the same forms; a day is included whole'] as const;
+
+  command('index', "read the agents' logs into the store")
+    .option('--rebuild', 'read every log again; sessions whose logs are gone, and memory, stay')
+    .option(...json)
+    .action(async (options) => (await import('./indexing')).index(terminal, options));
+
+  scoped('search <words...>', 'find sessions by plain words, a question or an error message')
+    .addOption(new Option('--kind <kinds...>', 'where to look').choices(PASSAGE_KINDS))
+    .option(...since)
+    .option(...until)
+    .addOption(new Option('--source <agent>', "only this agent's sessions").choices(SOURCE_NAMES))
+    .option('--repository <name>', 'only this repository')
+    .option('--file <path>', 'only sessions that touched such a file')
+    .option('--limit <n>', 'the most hits', wholeNumber, 10)
+    .option(...json)
+    .action(async (words, options) => (await reading()).search(terminal, words, options));
+
+  scoped('activity', 'sessions, tokens and estimated cost over a period')
+    .option(since[0], `${since[1]} (default: everything)`)
+    .option(...until)
+    .option('--group-by <key>', 'repository, day, week, month, source, model, branch or session', 'repository')
+    .option(...json)
+    .action(async (options) => (await reading()).activity(terminal, options));
+
+  scoped('show <id>', 'print one session; ID#TURN starts at that turn')
+    .option('--from-turn <n>', 'the first turn to print', wholeNumber)
+    .option(...json)
+    .action(async (id, options) => (await reading()).show(terminal, id, options));
+
+  scoped('query <sql>', 'run one read-only SELECT; - reads it from standard input')
+    .option('--param <name=value>', 'bind :name; a number, true, false, null or "quoted text" is read as JSON', collect)
+    .addOption(
+      new Option('--format <format>', 'how to print').choices(['table', 'json', 'csv', 'markdown']).default('table'),
+    )
+    .option('--timeout <seconds>', 'stop after this long (default: 5)', wholeNumber)
+    .action(async (sql, options) => (await reading()).query(terminal, sql, options));
+
+  scoped('schema [table]', 'list the tables, or describe one')
+    .option(...json)
+    .action(async (table, options) => (await reading()).schema(terminal, table, options));
+
+  command(
+    'call <tool> [json]',
+    'call a model tool exactly as a model does, in the current folder; - reads standard input',
+  )
+    .option('--all', 'widen the scope to every session')
+    .action(async (tool, input, options) => (await reading()).call(terminal, tool, input, options));
+
+  command('import <file>', 'store a lone log, an exported chat, or the database of Chronicle or AgentDB')
+    .option(...json)
+    .action(async (file, options) => (await upkeep()).importFile(terminal, file, options));
+
+  command('delete [ids...]', "delete sessions from the store for good; the agents' logs are left alone")
+    .option('--workspace <dir>', "delete all of this folder's workspace")
+    .option('--all', 'delete every session')
+    .option(...yes)
+    .action(async (ids, options) => (await upkeep()).deleteSessions(terminal, ids, options));
+
+  command('doctor', 'say where each source looked, what it found and what it skipped')
+    .option(...json)
+    .action(async (options) => (await import('./doctor')).doctor(terminal, options));
+
+  command(
+    'config [key] [json]',
+    'show or set sources, exclude, retentionDays, maskPatterns, logFolders or databasePath',
+  )
+    .option(...yes)
+    .action(async (key, value, options) => (await upkeep()).config(terminal, key, value, options));
+
+  command('prune', 'remove the stored sessions that sources, exclude or retentionDays keep out')
+    .option(...yes)
+    .action(async (options) => (await upkeep()).prune(terminal, options));
+}

@@ -1,0 +1,37 @@
+// Commands declare themselves here and load their work with import(), so that each starts with only what it needs.
+import { Command, CommanderError } from 'commander';
+import { version } from '../../../package.json';
+import { failureResult } from '../../core/failure';
+import { addAgentCommands } from './agent-commands';
+import { addHistoryCommands } from './history-commands';
+import { addMemoryCommands } from './memory-commands';
+import { plain } from './plain-text';
+import { addTeamCommands } from './team-commands';
+import { Terminal, UsageError } from './terminal';
+
+export async function runCli(args: string[], distFolder: string): Promise<number> {
+  const terminal = new Terminal(distFolder);
+  const program = new Command('sessiondb')
+    .description("A SQL memory of your coding agents' sessions.")
+    .version(version)
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride();
+  addHistoryCommands(program, terminal);
+  addMemoryCommands(program, terminal);
+  addAgentCommands(program, terminal);
+  addTeamCommands(program, terminal);
+
+  // A reader such as `head` may stop early.
+  process.stdout.on('error', () => process.exit(0));
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return terminal.exitStatus;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const { error: message, hint } = failureResult(error);
+    process.stderr.write(`sessiondb: ${plain(message)}\n${plain(hint)}\n`);
+    return error instanceof UsageError ? 2 : 1;
+  } finally {
+    await terminal.close();
+  }
+}

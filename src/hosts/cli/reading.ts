@@ -1,0 +1,216 @@
+// The commands that print what a read tool returns.
+import { text as readAll } from 'node:stream/consumers';
+import { Failure, failureResult, messageOf } from '../../core/failure';
+import type { Activity, Totals } from '../../core/history/activity';
+import type { TableOutline } from '../../core/history/schema-outline';
+import type { Hit } from '../../core/history/search/hits';
+import type { SessionFacts, SessionRow, TurnRow } from '../../core/history/session-detail';
+import type { QueryResult } from '../../core/query/door';
+import { toCsv, toMarkdown } from '../../core/table-formats';
+import { count, cutText, oneLine } from '../../core/wording';
+import { plain } from './plain-text';
+import { type Terminal, UsageError } from './terminal';
+import { textTable } from './text-table';
+
+interface ReadOptions {
+  workspace?: string;
+  json?: boolean;
+}
+
+/** `-` stands for standard input. */
+export const argumentOrInput = async (argument: string) =>
+  argument === '-' ? (await readAll(process.stdin)).replace(/^\ufeff/, '') : argument;
+
+function parameterOf(assignment: string): [string, unknown] {
+  const [, name, text = ''] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+  if (!name) throw new UsageError(`--param takes NAME=VALUE, not ${JSON.stringify(assignment)}.`);
+  // Only a number that prints back the same is one: 007, 1e5 and a long id stay text.
+  const isJson =
+    /^(true|false|null|".*")$/s.test(text) || (String(Number(text)) === text && Number.isFinite(Number(text)));
+  try {
+    return [name, isJson ? JSON.parse(text) : text];
+  } catch {
+    return [name, text];
+  }
+}
+
+export function printRows(terminal: Terminal, result: Awaited<ReturnType<Terminal['callTool']>>, format: string): void {
+  terminal.show<QueryResult>(result, format === 'json', ({ columns, rows }) => {
+    if (format === 'table') return textTable(columns, rows);
+    const text = (format === 'csv' ? toCsv : toMarkdown)(columns, rows);
+    return process.stdout.isTTY ? plain(text) : text;
+  });
+}
+
+export async function query(
+  terminal: Terminal,
+  sql: string,
+  options: ReadOptions & { param?: string[]; format: string; timeout?: number },
+): Promise<void> {
+  const viewpoint = terminal.personView(options);
+  if (options.timeout) viewpoint.limits = { ...viewpoint.limits, timeoutMs: Math.min(options.timeout, 86_400) * 1000 };
+  const input = { sql: await argumentOrInput(sql), params: Object.fromEntries((options.param ?? []).map(parameterOf)) };
+  printRows(terminal, await terminal.callTool('query_session_db', input, viewpoint), options.format);
+}
+
+function highlighted({ snippet, marks = [] }: Hit): string {
+  if (!process.stdout.isTTY || process.env.NO_COLOR) return plain(snippet);
+  return marks.reduceRight(
+    (text, [from, to]) => `${text.slice(0, from)}\u001b[1m${text.slice(from, to)}\u001b[22m${text.slice(to)}`,
+    plain(snippet),
+  );
+}
+
+export async function search(
+  terminal: Terminal,
+  words: string[],
+  options: ReadOptions & { kind?: string[] },
+): Promise<void> {
+  const { workspace, json, kind, ...filters } = options;
+  const input = { query: await argumentOrInput(words.join(' ')), kinds: kind, ...filters };
+  const result = await terminal.callTool('search_session_db', input, terminal.personView({ workspace }));
+  terminal.show<{ hits: Hit[] }>(result, json, ({ hits }) =>
+    hits
+      .map((hit) => {
+        const facts = [hit.evidence, hit.timestamp?.slice(0, 16), hit.source, hit.repository, hit.kind]
+          .filter(Boolean)
+          .join('  ');
+        const fix = hit.resolvedIn ? `\n  resolved in ${plain(hit.resolvedIn)}` : '';
+        return `${plain(facts)}\n  ${plain(cutText(hit.summary ?? '', 100, '…'))}\n  ${highlighted(hit)}${fix}\n`;
+      })
+      .join('\n'),
+  );
+}
+
+export async function activity(
+  terminal: Terminal,
+  { workspace, json, ...input }: ReadOptions & { groupBy: string },
+): Promise<void> {
+  const result = await terminal.callTool('summarize_indexed_sessions', input, terminal.personView({ workspace }));
+  const figures = (t: Totals) => [
+    t.sessions,
+    t.turns,
+    t.errors,
+    t.inputTokens,
+    t.cacheReadTokens,
+    t.cacheWriteTokens,
+    t.outputTokens,
+    t.costUsd === null ? null : Number(t.costUsd.toFixed(2)),
+  ];
+  terminal.show<Activity>(result, json, ({ totals, groups }) =>
+    textTable(
+      [
+        input.groupBy,
+        'sessions',
+        'turns',
+        'errors',
+        'input',
+        'cache read',
+        'cache write',
+        'output',
+        'cost $',
+        ...(input.groupBy === 'session' ? ['summary'] : []),
+      ],
+      [
+        ...groups.map((group) => [
+          group.key ?? '(unknown)',
+          ...figures(group),
+          ...(input.groupBy === 'session' ? [group.summary] : []),
+        ]),
+        ['total', ...figures(totals)],
+      ],
+    ),
+  );
+}
+
+export async function show(
+  terminal: Terminal,
+  id: string,
+  options: ReadOptions & { fromTurn?: number },
+): Promise<void> {
+  const result = await terminal.callTool(
+    'get_indexed_session',
+    { id, fromTurn: options.fromTurn },
+    terminal.personView(options),
+  );
+  terminal.show<SessionFacts & { session: SessionRow; turns: TurnRow[] }>(
+    result,
+    options.json,
+    ({ session, turns, files, refs, failures }) => {
+      const section = (title: string, lines: string[]) =>
+        lines.length > 0 ? [`\n${title}`, ...lines.map((line) => `  ${line}`)] : [];
+      const lines = [
+        session.summary ?? '(no summary)',
+        [session.id, session.source, session.repository ?? session.cwd, session.branch, session.model]
+          .filter(Boolean)
+          .join('  '),
+        `${session.createdAt.slice(0, 16)} to ${session.updatedAt.slice(0, 16)} UTC, ${count(session.turnCount, 'turn')}`,
+        ...turns.flatMap((turn) => [
+          `\n── ${turn.evidence}  ${turn.timestamp.slice(0, 16)}${turn.status === 'ok' ? '' : `  ${turn.status}`}`,
+          turn.userMessage.replace(/^/gm, '> '),
+          `\n${turn.assistantResponse ?? '(no reply)'}`,
+        ]),
+        ...section(
+          'Files',
+          files.map(({ action, path }) => `${action.padEnd(6)}  ${path}`),
+        ),
+        ...section(
+          'References',
+          refs.map(({ type, value }) => `${type} ${value}`),
+        ),
+        ...section(
+          'Failures',
+          failures.map(
+            ({ turnIndex, tool, error, resolvedInTurn }) =>
+              `#${turnIndex ?? '?'} ${tool}: ${cutText(oneLine(error ?? ''), 160, '…')}${resolvedInTurn === null ? '' : ` (resolved in #${resolvedInTurn})`}`,
+          ),
+        ),
+      ];
+      return plain(lines.join('\n'));
+    },
+  );
+}
+
+export async function schema(terminal: Terminal, table: string | undefined, options: ReadOptions): Promise<void> {
+  const result = await terminal.callTool('describe_session_db', { table }, terminal.personView(options));
+  terminal.show<{ tables: TableOutline[] }>(result, options.json, ({ tables }) =>
+    tables
+      .map(({ name, rows, description, columns }) => {
+        const detail = table
+          ? `\n${textTable(
+              ['column', 'type', 'meaning'],
+              columns.map((column) => [column.name, column.type, column.description]),
+            )}`
+          : `  ${columns.join(', ')}`;
+        return `${name} (${count(rows, 'row')}): ${description}\n${detail}\n`;
+      })
+      .join('\n'),
+  );
+}
+
+export async function call(
+  terminal: Terminal,
+  tool: string,
+  json = '{}',
+  options: { all?: boolean } = {},
+): Promise<void> {
+  let input: unknown;
+  try {
+    input = JSON.parse(await argumentOrInput(json));
+  } catch (error) {
+    terminal.print(
+      JSON.stringify(
+        failureResult(
+          new Failure(
+            'invalid_input',
+            `The input is not JSON: ${messageOf(error)}.`,
+            'Pass one JSON object, in quotes.',
+          ),
+        ),
+      ),
+    );
+    terminal.exitStatus = 2;
+    return;
+  }
+  terminal.show(await terminal.callTool(tool, input, terminal.modelView(options)), true, () => '');
+}

@@ -1,0 +1,102 @@
+// The commands that change what the store holds.
+import { readConfig, updateConfig } from '../../core/config/config';
+import { SOURCE_NAMES } from '../../core/sources/records';
+import { count } from '../../core/wording';
+import { describeSkipped } from './indexing';
+import { plain } from './plain-text';
+import { type Terminal, UsageError } from './terminal';
+
+export async function importFile(terminal: Terminal, file: string, options: { json?: boolean }): Promise<void> {
+  const result = await terminal.run('sessions.import', { file }, terminal.personView());
+  if (options.json) return terminal.print(JSON.stringify({ ok: true, ...result }));
+  terminal.print(
+    plain([`Imported ${count(result.sessions.length, 'session')} (${result.format}).`, ...result.sessions].join('\n')),
+  );
+  for (const note of result.notes) terminal.tell(note);
+  for (const problem of result.skipped) terminal.tell(`Skipped ${describeSkipped(problem)}`);
+}
+
+export async function deleteSessions(
+  terminal: Terminal,
+  given: string[],
+  options: { workspace?: string; all?: boolean; yes?: boolean },
+): Promise<void> {
+  if ([given.length > 0, options.workspace !== undefined, options.all].filter(Boolean).length !== 1) {
+    throw new UsageError('Say what to delete: session ids, --workspace DIR or --all.');
+  }
+  const viewpoint = terminal.personView(options);
+  await terminal.catchUp(viewpoint);
+  const sessions = given.length > 0 ? [] : await terminal.run('sessions.list', { limit: -1 }, viewpoint);
+  for (const id of given) {
+    const { session, turnIndex } = await terminal.run('sessions.find', { id }, viewpoint);
+    if (turnIndex !== undefined)
+      throw new UsageError(`${id} is one turn, and only whole sessions can be deleted.`, `Give ${session.id}.`);
+    sessions.push(session);
+  }
+  const ids = [...new Set(sessions.map(({ id }) => id))];
+  if (ids.length === 0) return terminal.print('There is no session to delete.');
+  if (!options.yes)
+    for (const { id, summary } of sessions.slice(0, 10)) terminal.tell(`${id}  ${summary?.slice(0, 80) ?? ''}`);
+  await terminal.confirm(`Delete ${count(ids.length, 'session')} from SessionDB for good?`, options.yes);
+  const { deleted, scrubbed } = await terminal.run('sessions.delete', { ids }, viewpoint);
+  terminal.print(`Deleted ${count(deleted, 'session')}. The agents' own logs were left alone.`);
+  if (!scrubbed) terminal.tell('A running query still holds old pages. The next indexing clears them from the file.');
+}
+
+export async function prune(terminal: Terminal, options: { yes?: boolean }): Promise<void> {
+  const viewpoint = terminal.personView();
+  const { sessions, rules } = await terminal.run('rules.preview', null, viewpoint);
+  if (sessions > 0) {
+    await terminal.confirm(
+      `Remove ${count(sessions, 'stored session')} that the rules now keep out? Any whose log is gone cannot come back.`,
+      options.yes,
+    );
+  }
+  const { removed } = await terminal.run('rules.confirm', { rules }, viewpoint);
+  terminal.print(`Removed ${count(removed, 'session')}.`);
+}
+
+const RULES = ['sources', 'exclude', 'retentionDays'];
+const KEYS = [...RULES, 'maskPatterns', 'logFolders', 'databasePath'];
+
+function settingValue(key: string, text: string): unknown {
+  let value: unknown = text;
+  try {
+    value = JSON.parse(text) ?? undefined;
+  } catch {
+    // A path needs no JSON quotes. For any other key, validation names the type that it wants.
+  }
+  const unknown =
+    key === 'sources' &&
+    value &&
+    typeof value === 'object' &&
+    Object.keys(value).find((name) => !SOURCE_NAMES.some((known) => known === name));
+  if (unknown)
+    throw new UsageError(
+      `\`sources\` has no agent ${unknown}.`,
+      `Write {"claude": false}, with any of ${SOURCE_NAMES.join(', ')}.`,
+    );
+  return value;
+}
+
+export async function config(
+  terminal: Terminal,
+  key: string | undefined,
+  text: string | undefined,
+  options: { yes?: boolean },
+): Promise<void> {
+  if (key !== undefined && !KEYS.includes(key))
+    throw new UsageError(`No setting \`${key}\`.`, `The settings are ${KEYS.join(', ')}.`);
+  const current =
+    key === undefined || text === undefined
+      ? readConfig()
+      : await updateConfig(() => ({ [key]: settingValue(key, text) }));
+  const shown =
+    key === undefined ? Object.fromEntries(KEYS.map((name) => [name, current[name] ?? null])) : (current[key] ?? null);
+  terminal.print(JSON.stringify(shown, null, 2));
+  if (key === undefined || text === undefined) return;
+  if (key === 'maskPatterns') await terminal.index(terminal.personView());
+  else if (RULES.includes(key) && (options.yes || process.stdin.isTTY)) await prune(terminal, options);
+  else if (RULES.includes(key))
+    terminal.tell('This applies to new sessions. `sessiondb prune` applies it to stored ones.');
+}

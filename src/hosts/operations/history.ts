@@ -1,0 +1,62 @@
+import { type ConfigChange, updateConfig } from '../../core/config/config';
+import { coverageOf } from '../../core/history/coverage';
+import { diagnose } from '../../core/history/diagnosis';
+import { schemaOutline } from '../../core/history/schema-outline';
+import { findSession, recentSessions } from '../../core/history/session-detail';
+import { type SessionFilters, sessionCondition } from '../../core/history/session-filters';
+import { importLog } from '../../core/indexing/import-log';
+import { Admission } from '../../core/privacy/admission';
+import { deleteSessions } from '../../core/privacy/deletion';
+import { pruneSessions, rejectedSessions } from '../../core/privacy/prune';
+import { scrubIfRequested } from '../../core/store/scrub';
+import { readOperation, writeOperation } from './operation';
+
+export const historyOperations = {
+  'schema.outline': readOperation((_: null, { store, scope, signal }) =>
+    store.read((db) => schemaOutline(db, scope), signal),
+  ),
+
+  'index.coverage': readOperation((_: null, { store, scope, signal }) =>
+    store.read((db) => coverageOf(db, scope), signal),
+  ),
+
+  'index.diagnose': readOperation((_: null, context) => diagnose(context)),
+
+  /** Newest first. A limit of -1 gives them all. */
+  'sessions.list': readOperation(
+    ({ limit, ...filters }: SessionFilters & { limit: number }, { store, scope, signal }) =>
+      store.read((db) => recentSessions(db, sessionCondition(scope, filters), limit), signal),
+  ),
+
+  'sessions.find': readOperation(({ id }: { id: string }, { store, scope }) =>
+    store.read((db) => findSession(db, scope, id)),
+  ),
+
+  'sessions.delete': writeOperation(({ ids }: { ids: string[] }, { store }) => deleteSessions(store, ids)),
+
+  'sessions.import': writeOperation(({ file }: { file: string }, context) =>
+    importLog(context, file, { signal: context.signal }),
+  ),
+
+  'config.read': readOperation(async (_: null, { config }) => config),
+
+  /** Each key given replaces that key, and null returns it to its default. */
+  'config.update': writeOperation((change: { [Key in keyof ConfigChange]?: ConfigChange[Key] | null }) =>
+    updateConfig(() => Object.fromEntries(Object.entries(change).map(([key, value]) => [key, value ?? undefined]))),
+  ),
+
+  /** How many stored sessions the rules would remove. `rules` names the rules that were counted. */
+  'rules.preview': readOperation(async (_: null, { store, config, location }) => {
+    const admission = new Admission(config, location);
+    const sessions = (await store.read((db) => rejectedSessions(db, admission))).length;
+    return { sessions, rules: admission.rulesSignature, confirmed: admission.confirmed };
+  }),
+
+  /** Records a person's consent to the rules of a preview, and applies them now and from now on. */
+  'rules.confirm': writeOperation(async ({ rules }: { rules: string }, { store, location }) => {
+    const admission = new Admission(await updateConfig(() => ({ confirmedRules: rules })), location);
+    const removed = admission.confirmed ? await pruneSessions(store, admission) : 0;
+    await scrubIfRequested(store);
+    return { removed };
+  }),
+};

@@ -1,0 +1,21 @@
+import { agentsOperations } from './agents';
+import { editorOperations } from './editor';
+import { explorerOperations } from './explorer';
+import { historyOperations } from './history';
+import { memoryOperations } from './memory';
+import { teamOperations } from './team';
+import { toolOperations } from './tools';
+
+export const OPERATIONS = {
+  ...toolOperations,
+  ...historyOperations,
+  ...editorOperations,
+  ...memoryOperations,
+  ...explorerOperations,
+  ...agentsOperations,
+  ...teamOperations,
+};
+
+export type OperationName = keyof typeof OPERATIONS;
+export type InputOf<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]['run']>[0];
+export type ResultOf<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]['run']>>;

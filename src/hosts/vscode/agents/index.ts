@@ -1,0 +1,3 @@
+import type { Editor } from '../editor';
+
+export function registerAgents(_editor: Editor): void {}

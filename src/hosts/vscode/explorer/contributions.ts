@@ -1,0 +1,3 @@
+import type { Contributions } from '../contributions';
+
+export const explorerContributions: Contributions = {};

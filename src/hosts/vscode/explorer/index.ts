@@ -1,0 +1,3 @@
+import type { Editor } from '../editor';
+
+export function registerExplorer(_editor: Editor): void {}

@@ -1,0 +1,161 @@
+// Warm worker processes, each doing one operation at a time, so that stopping one call never harms another.
+import type { Viewpoint } from '../../core/context';
+import { cancelled, Failure } from '../../core/failure';
+import type { InputOf, OperationName, ResultOf } from '../operations';
+import type { FromQueryWorker, ToQueryWorker } from './messages';
+import { WorkerProcess } from './worker-process';
+
+interface Worker {
+  process: WorkerProcess<ToQueryWorker, FromQueryWorker>;
+  /** SQLite's heap limit can only be lowered within a process. */
+  heapMegabytes: number;
+  idleTimer?: NodeJS.Timeout;
+}
+
+/** How long a worker has to stop by itself before it is killed. */
+const CANCEL_GRACE_MS = 250;
+const DEADLINE_GRACE_MS = 1000;
+const SPARE_IDLE_MS = 30_000;
+
+export class QueryPool {
+  private readonly workers = new Set<Worker>();
+  private readonly idle: Worker[] = [];
+  private readonly waiting: (() => void)[] = [];
+  private busy = 0;
+  private closed = false;
+
+  constructor(
+    private readonly distFolder: string,
+    private readonly size = 3,
+  ) {}
+
+  /** Throws a Failure. */
+  async run<Name extends OperationName>(
+    name: Name,
+    input: InputOf<Name>,
+    viewpoint: Viewpoint,
+    signal?: AbortSignal,
+  ): Promise<ResultOf<Name>> {
+    await this.takePlace(signal);
+    try {
+      if (signal?.aborted || this.closed) throw cancelled();
+      const worker = this.takeWorker(viewpoint.limits.heapMegabytes);
+      try {
+        return (await exchange(worker.process, { type: 'run', name, input, viewpoint }, signal)) as ResultOf<Name>;
+      } finally {
+        this.returnWorker(worker);
+      }
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.busy -= 1;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([...this.workers].map((worker) => this.retire(worker)));
+  }
+
+  private async takePlace(signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted) throw cancelled();
+    if (this.busy < this.size) {
+      this.busy += 1;
+      return;
+    }
+    await new Promise<void>((resolve, reject) => {
+      const leave = () => {
+        this.waiting.splice(this.waiting.indexOf(enter), 1);
+        reject(cancelled());
+      };
+      const enter = () => {
+        signal?.removeEventListener('abort', leave);
+        resolve();
+      };
+      this.waiting.push(enter);
+      signal?.addEventListener('abort', leave, { once: true });
+    });
+  }
+
+  private takeWorker(heapMegabytes: number): Worker {
+    for (let worker = this.idle.pop(); worker; worker = this.idle.pop()) {
+      clearTimeout(worker.idleTimer);
+      if (worker.process.alive && worker.heapMegabytes === heapMegabytes) return worker;
+      void this.retire(worker);
+    }
+    const worker = {
+      process: new WorkerProcess<ToQueryWorker, FromQueryWorker>(this.distFolder, ['query']),
+      heapMegabytes,
+    };
+    this.workers.add(worker);
+    return worker;
+  }
+
+  /** The worker used last stays warm. Any other leaves after a while. */
+  private returnWorker(worker: Worker): void {
+    if (!worker.process.alive) return void this.retire(worker);
+    const spare = this.idle.at(-1);
+    if (spare) {
+      clearTimeout(spare.idleTimer);
+      spare.idleTimer = setTimeout(() => this.idle.at(-1) !== spare && this.retire(spare), SPARE_IDLE_MS).unref();
+    }
+    this.idle.push(worker);
+  }
+
+  private async retire(worker: Worker): Promise<void> {
+    clearTimeout(worker.idleTimer);
+    if (this.idle.includes(worker)) this.idle.splice(this.idle.indexOf(worker), 1);
+    await worker.process.close();
+    this.workers.delete(worker);
+  }
+}
+
+function exchange(
+  worker: Worker['process'],
+  request: ToQueryWorker & { type: 'run' },
+  signal?: AbortSignal,
+): Promise<unknown> {
+  const timers: NodeJS.Timeout[] = [];
+  const listening = new AbortController();
+  return new Promise((resolve, reject) => {
+    let isRead = false;
+    const killAfter = (ms: number, failure: Failure) =>
+      timers.push(
+        setTimeout(() => {
+          worker.kill();
+          reject(failure);
+        }, ms),
+      );
+    const cancel = () => {
+      worker.send({ type: 'cancel' });
+      if (isRead) killAfter(CANCEL_GRACE_MS, cancelled());
+    };
+    signal?.addEventListener('abort', cancel, { once: true, signal: listening.signal });
+    worker.onEnd = (why) =>
+      reject(
+        new Failure('unavailable', `The SessionDB worker stopped: ${why}.`, 'Try again: a new one starts by itself.'),
+      );
+    worker.onMessage = (message) => {
+      if (message.type === 'done') resolve(message.result);
+      else if (message.type === 'failed')
+        reject(new Failure(message.failure.code, message.failure.error, message.failure.hint));
+      else if (message.effect === 'read') {
+        isRead = true;
+        const { timeoutMs } = request.viewpoint.limits;
+        killAfter(
+          timeoutMs + DEADLINE_GRACE_MS,
+          new Failure(
+            'timeout',
+            `Stopped after ${timeoutMs / 1000} s.`,
+            'Narrow it, and simplify any long pattern or deep nesting.',
+          ),
+        );
+        if (signal?.aborted) cancel();
+      }
+    };
+    worker.send(request);
+  }).finally(() => {
+    listening.abort();
+    for (const timer of timers) clearTimeout(timer);
+  });
+}
