@@ -82,6 +82,7 @@ export class Conversation {
     if (text.kind === 'context') return;
     this.command = undefined;
     const turn = this.turns.at(-1);
+    if (turn) this.refuseRepeat(entry);
     if (text.kind === 'interruption' && turn) turn.status = 'cancelled';
     if (!('text' in text)) return;
     // A prompt that was queued steers the work instead of cutting it short.
@@ -191,7 +192,6 @@ export class Conversation {
 
   private open(opening: Opening): Turn {
     const { record, time, prompt } = opening;
-    if (this.turns.length > 0) this.refuseRepeat(opening);
     const uuid = asText(record.uuid);
     const turn = openTurn(uuid ?? digest(time ?? opening.at.line, prompt), prompt, time);
     const original = isObject(record.forkedFrom) ? asText(record.forkedFrom.messageUuid) : undefined;
@@ -220,10 +220,11 @@ export class Conversation {
   }
 
   /** A record that is written again keeps its time, which is how a resumed read knows that it may be one. */
-  private refuseRepeat({ time }: Entry, messageId?: string): void {
+  private refuseRepeat({ record, time }: Entry, messageId?: string): void {
     const { earlier } = this.counted;
     if (!earlier) return;
     const isOld = time !== undefined && time < (earlier.lastTime ?? 0);
-    if (isOld || (messageId && messageId === earlier.lastMessageId)) throw new NeedsWholeLog();
+    const isLast = messageId ? messageId === earlier.lastMessageId : record.uuid && record.uuid === earlier.lastUuid;
+    if (isOld || isLast) throw new NeedsWholeLog();
   }
 }

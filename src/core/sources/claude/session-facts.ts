@@ -19,6 +19,7 @@ export interface Facts {
   firstTime?: number;
   lastTime?: number;
   lastMessageId?: string;
+  lastUuid?: string;
   forkedFrom?: string;
   forkedAt?: number;
   /** The log is a subagent's, so its sidechain is the conversation. */

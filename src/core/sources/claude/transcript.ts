@@ -116,7 +116,7 @@ export class Transcript {
 
   private message(entry: Entry): void {
     const { facts, conversation } = this;
-    const { record, time } = entry;
+    const { record } = entry;
     const { message } = record;
     if (!isObject(message) || (typeof message.content !== 'string' && !Array.isArray(message.content))) {
       this.report.skip(this.file, `a record of type ${record.type} has no message content`, entry.at.line);
@@ -137,19 +137,26 @@ export class Transcript {
       }
       if (!midTurn) conversation.userText(entry, message.content);
     }
-    if (time !== undefined && time > (facts.lastTime ?? 0)) facts.lastTime = time;
+    this.touch(entry);
     if (!midTurn) this.saw(asText(record.uuid));
   }
 
   private attachment(entry: Entry, attachment: JsonObject): void {
     if (attachment.type === 'queued_command' && attachment.commandMode === 'prompt') {
       this.conversation.userText(entry, attachment.prompt, attachment);
+      this.touch(entry);
       this.saw(asText(entry.record.uuid));
     } else if (attachment.type === 'model_call' && this.isSubagentLog) {
       this.calledModel = asText(asObject(attachment.sent).model) ?? this.calledModel;
       const { usage } = asObject(attachment.came);
       if (isObject(usage)) this.conversation.clientCall(entry, raiseUsage({ model: this.calledModel }, usage));
     }
+  }
+
+  private touch({ record, time }: Entry): void {
+    if (time === undefined || time < (this.facts.lastTime ?? 0)) return;
+    this.facts.lastTime = time;
+    this.facts.lastUuid = asText(record.uuid);
   }
 
   /** Notes a prompt or a final reply: the first may be written again, and a summary may end at either. */

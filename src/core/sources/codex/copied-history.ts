@@ -54,7 +54,7 @@ export class CopiedHistory {
     const { facts } = this;
     if (!this.mayBeCopying) return facts.copying === true;
     if (thread) return this.settle(thread !== facts.header?.id);
-    this.originalTotals ??= (this.original && totalsIn(this.original)) || null;
+    this.originalTotals ??= (this.original && totalsIn(this.original, facts.header?.createdAt)) || null;
     const isInOriginal = totals && this.originalTotals?.size ? this.originalTotals.has(totalsKey(totals)) : undefined;
     return this.settle(isInOriginal ?? facts.copying === true);
   }

@@ -230,7 +230,7 @@ export class Rollout {
 
   /** Copied tokens are left to the original: the copy has the wrong time for them. */
   private count(totals: Totals, isCopy: boolean, model: string | undefined): void {
-    const draft = this.turns.current();
+    const draft = this.turns.current(true);
     if (isCopy) draft.copy = 'certain';
     else draft.turn.usage.push(toUsage(totals, model ?? this.facts.model));
   }

@@ -1,5 +1,5 @@
 import { readJsonLines } from '../json-lines';
-import { asCount, asObject, isObject } from '../json-values';
+import { asCount, asObject, asTime, isObject } from '../json-values';
 import { ReadReport } from '../read-report';
 import type { Usage } from '../records';
 
@@ -32,16 +32,16 @@ export function toUsage([input, cacheRead, cacheWrite, output]: Totals, model: s
 /** Leaves out cache writes, which a newer version adds as it copies an older log. */
 export const totalsKey = ([input, cacheRead, , output]: Totals) => `${input} ${cacheRead ?? 0} ${output}`;
 
-/** Every running total in a log. A fork that repeats one has copied it. Undefined if the log cannot be read. */
-export function totalsIn(file: string): Set<string> | undefined {
+/** A log's running totals up to a time. A fork made then that repeats one has copied it. */
+export function totalsIn(file: string, until = Number.POSITIVE_INFINITY): Set<string> | undefined {
   const keys = new Set<string>();
   try {
     readJsonLines(
       file,
       new ReadReport(),
-      ({ payload }) => {
+      ({ payload, timestamp }) => {
         const totals = totalsOf(asObject(asObject(payload).info).total_token_usage);
-        if (totals) keys.add(totalsKey(totals));
+        if (totals && (asTime(timestamp) ?? 0) <= until) keys.add(totalsKey(totals));
       },
       { shortcut: (line) => !line.includes('total_token_usage') },
     );

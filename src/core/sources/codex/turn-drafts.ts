@@ -62,10 +62,12 @@ export class TurnDrafts {
   }
 
   /** The draft that takes work. Work of this session's own never joins what it copied. */
-  current(): Draft {
+  current(forTokens = false): Draft {
     const draft = this.last ?? this.open();
     if (!draft.copy || this.facts.copying) return draft;
-    if (draft.copy === 'certain' || draft.turn.status !== 'unfinished') return this.open();
+    // A call's tokens are logged after its answer.
+    const isOver = forTokens ? draft.running === false : draft.turn.status !== 'unfinished';
+    if (draft.copy === 'certain' || isOver) return this.open();
     draft.copy = undefined;
     return draft;
   }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import { readJsonFile, readTextFile } from '../json-file';
 import { firstRecords } from '../json-lines';
 import { asObject, asObjects, asText, type JsonObject } from '../json-values';
+import { logsIfRecognized, opensWith } from '../lone-file';
 import type { Scan } from '../scan';
 import type { Log } from '../source';
 import { logWithSubagents, stamped } from '../subagent-logs';
@@ -74,21 +74,15 @@ const isHeader = (record: JsonObject) =>
 const isReply = ({ type }: JsonObject) => type === 'gemini';
 
 /** Whether a file is one JSON value over many lines, as older versions write. On one line it reads either way. */
-export function isWholeFile(file: string): boolean {
-  const start = Buffer.alloc(64);
-  const descriptor = fs.openSync(file, 'r');
-  try {
-    fs.readSync(descriptor, start, 0, start.length, 0);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-  return /^[^{]*\{[\0 \r]*\n/.test(start.toString('latin1'));
+export const isWholeFile = (file: string) => opensWith(file, /^[^{]*\{[\0 \r]*\n/);
+
+function isGemini(file: string): boolean {
+  if (opensWith(file, /^\s*\{\s*"sessionId":\s*"[^"]*",\s*"projectHash":/)) return true;
+  const records = isWholeFile(file) ? [asObject(readJsonFile(file))] : firstRecords(file, 10);
+  return records.some((record) => isHeader(record) || isReply(record) || asObjects(record.messages).some(isReply));
 }
 
-export function recognizeLog(file: string, scan: Scan): Log[] {
-  const records = orNothing(() => (isWholeFile(file) ? [asObject(readJsonFile(file))] : firstRecords(file, 10))) ?? [];
-  const isGemini = records.some(
-    (record) => isHeader(record) || isReply(record) || asObjects(record.messages).some(isReply),
+export const recognizeLog = (file: string, scan: Scan) =>
+  logsIfRecognized(file, scan, () =>
+    isGemini(file) ? stamped(scan, file).map((main) => logWithSubagents('gemini', main)) : [],
   );
-  return isGemini ? stamped(scan, file).map((main) => logWithSubagents('gemini', main)) : [];
-}

@@ -85,9 +85,11 @@ function endShellCall(call: ToolCall, status: Status, output: string): void {
   const printed = output
     .slice(0, output.length - trailer.length)
     .replace(/^(Command: .*?\nDirectory: [^\n]*\n)?Output: /s, '');
+  // A lone `Error:` line may be the command's own output.
+  const wasKilled = /\nSignal: (?!\(none\)|0$)/m.test(trailer);
   // Newer versions print the exit code only when it is not 0.
-  const exitedWell = status === 'ok' && !cause && !output.startsWith('Command ') ? 0 : undefined;
-  let outcome = status === 'ok' && cause ? 'error' : status;
+  const exitedWell = status === 'ok' && !wasKilled && !output.startsWith('Command ') ? 0 : undefined;
+  let outcome = status === 'ok' && wasKilled ? 'error' : status;
   if (output.startsWith('Command was cancelled')) outcome = 'cancelled';
   else if (output.startsWith('Command was automatically cancelled')) outcome = 'error';
   endCall(call, outcome, printed + cause, exit === undefined ? exitedWell : Number(exit));

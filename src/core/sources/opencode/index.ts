@@ -3,6 +3,7 @@ import { describeFileError } from '../../file-errors';
 import { normalizePath } from '../../paths';
 import { type ForeignDatabase, readForeignDatabase, sqliteHeader } from '../../store/foreign-database';
 import { asObject, asText, asTime, type JsonObject, parseEmbedded } from '../json-values';
+import { logsIfRecognized } from '../lone-file';
 import type { ReadReport } from '../read-report';
 import type { Session } from '../records';
 import type { Scan } from '../scan';
@@ -72,10 +73,8 @@ async function find(root: string, scan: Scan): Promise<Log[]> {
   return logs;
 }
 
-async function recognize(file: string, scan: Scan): Promise<Log[]> {
-  if (!scan.attempt(file, () => sqliteHeader(file))) return [];
-  return (await logsIn(file, scan).catch(() => undefined)) ?? [];
-}
+const recognize = (file: string, scan: Scan) =>
+  logsIfRecognized(file, scan, () => sqliteHeader(file) && logsIn(file, scan));
 
 async function readSession(database: ForeignDatabase, log: Log, report: ReadReport): Promise<Session[]> {
   const id = log.part ?? '';
