@@ -81,8 +81,8 @@ export class Twin {
       this.db.exec(definitionOf(table, hiddenName));
       this.readable.add(table.name.toLowerCase());
     }
-    for (const [table, page] of this.db.selectArrays('SELECT lower(tbl_name), rootpage FROM sqlite_temp_master')) {
-      if (this.readable.has(table as string)) this.rootPages.add(page);
+    for (const [table, page] of this.db.selectArrays('SELECT tbl_name, rootpage FROM sqlite_temp_master')) {
+      if (this.readable.has(String(table).toLowerCase())) this.rootPages.add(page);
     }
     const sources = [
       ...tables.filter((table) => table.fullText).map(({ name }) => quoteName(name)),

@@ -21,7 +21,7 @@ interface ReadOptions {
 export const argumentOrInput = async (argument: string) =>
   argument === '-' ? (await readAll(process.stdin)).replace(/^\ufeff/, '') : argument;
 
-function parameterOf(assignment: string): [string, unknown] {
+export function parameterOf(assignment: string): [string, unknown] {
   const [, name, text = ''] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
   if (!name) throw new UsageError(`--param takes NAME=VALUE, not ${JSON.stringify(assignment)}.`);
   // Only a number that prints back the same is one: 007, 1e5 and a long id stay text.

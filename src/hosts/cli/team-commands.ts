@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { addDatabaseCommands } from './database-commands';
 import type { Terminal } from './terminal';
 
-export function addTeamCommands(_program: Command, _terminal: Terminal): void {}
+export function addTeamCommands(program: Command, terminal: Terminal): void {
+  addDatabaseCommands(program, terminal);
+}

@@ -1,3 +1,4 @@
 import type { Contributions } from '../contributions';
+import { workspaceDbContributions } from '../workspace-db/contributions';
 
-export const teamContributions: Contributions = {};
+export const teamContributions: Contributions = workspaceDbContributions;

@@ -1,3 +1,6 @@
 import type { Editor } from '../editor';
+import { registerWorkspaceDb } from '../workspace-db';
 
-export function registerTeam(_editor: Editor): void {}
+export function registerTeam(editor: Editor): void {
+  registerWorkspaceDb(editor);
+}

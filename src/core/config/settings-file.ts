@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type * as z from 'zod';
+import { makePrivateFolder, replaceFile } from '../durable-files';
+import { Failure } from '../failure';
+import { describeFileError } from '../file-errors';
+import { readJsonFile } from '../sources/json-file';
+import { withLock } from '../store/process-lock';
+import { validate } from '../validation';
+
+/** A JSON object that several processes change. A missing file is `{}`; a damaged one is an error, not a default. */
+export class SettingsFile<Value> {
+  constructor(
+    private readonly file: () => string,
+    private readonly schema: z.ZodType<Value>,
+  ) {}
+
+  read(): Value {
+    const file = this.file();
+    try {
+      return validate(this.schema, fs.existsSync(file) ? readJsonFile(file) : {});
+    } catch (error) {
+      const cause = describeFileError(error).replace(/\.$/, '');
+      throw new Failure('unavailable', `Cannot read ${file}: ${cause}.`, 'Mend or remove that file.');
+    }
+  }
+
+  update(change: (current: Value) => Value): Promise<void> {
+    const file = this.file();
+    makePrivateFolder(path.dirname(file));
+    return withLock(`${file}.lock`, async () => replaceFile(file, `${JSON.stringify(change(this.read()), null, 2)}\n`));
+  }
+}

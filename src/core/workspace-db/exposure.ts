@@ -1,0 +1,50 @@
+import type { ExposedTable } from '../query/door';
+import { quoteName } from '../store/driver';
+import type { ShownTable } from './choice';
+import type { FileTable } from './file-schema';
+
+/** A subquery with these is neither merged into the query around it, nor given that query's conditions. */
+const FENCE = 'LIMIT -1 OFFSET 0';
+
+/** Whether the order of a table's rows, or of one of its indexes, follows a column that is left out. */
+function hiddenOrders(table: FileTable, all: readonly ShownTable[]): { byKey: boolean; byIndex: boolean } {
+  const shown = all.find((entry) => entry.table === table)?.columns ?? table.columns;
+  const hidden = table.columns.filter((column) => !shown.includes(column));
+  const isHidden = (key: string | null) => hidden.some(({ name }) => key === null || key === name);
+  return {
+    byKey: hidden.some(({ primaryKey }) => primaryKey || table.module?.startsWith('rtree')),
+    byIndex: table.indexes.some((keys) => keys.some(isHidden)),
+  };
+}
+
+export function exposedTable({ table, columns, madeFrom }: ShownTable, all: readonly ShownTable[]): ExposedTable {
+  const own = hiddenOrders(table, all);
+  const inherited = [...madeFrom].filter((source) => source !== table).map((source) => hiddenOrders(source, all));
+  // SQLite ignores NOT INDEXED on a WITHOUT ROWID table.
+  const sorted =
+    own.byKey || (own.byIndex && table.withoutRowid) || inherited.some(({ byKey, byIndex }) => byKey || byIndex);
+  // MATCH searches every column, so it needs them all to be chosen.
+  const fullText = table.module === 'fts5' && columns.length === table.columns.length && !sorted;
+  const names = [...columns.map(({ name }) => name), ...(fullText ? ['rank', table.name] : [])];
+  const values = names.map((name) => `t.${quoteName(name)}`);
+  const clauses = [
+    own.byIndex && 'NOT INDEXED',
+    sorted && `ORDER BY ${values.map((value) => `${value} COLLATE BINARY`)}`,
+    // A query's conditions must not run on the rows that a view filters out, or reach a module's own search.
+    (sorted || (table.kind !== 'table' && !fullText)) && FENCE,
+  ].filter(Boolean);
+  return {
+    name: table.name,
+    columns: names.map((name) => ({ name })),
+    fullText,
+    indexes:
+      clauses.length > 0 || fullText
+        ? []
+        : [...table.indexes, columns.filter(({ primaryKey }) => primaryKey).map(({ name }) => name)].filter(
+            (keys): keys is string[] => keys.length > 0 && !keys.includes(null),
+          ),
+    select: (schema) =>
+      `SELECT ${names.map((name, at) => `${values[at]} AS ${quoteName(name)}`)}
+       FROM ${schema}.${quoteName(table.name)} t ${clauses.join(' ')}`,
+  };
+}
