@@ -3,20 +3,13 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import * as esbuild from 'esbuild';
+import { licenceNotices } from './scripts/licence-notices.mjs';
 
 const root = import.meta.dirname;
-const dist = path.join(root, 'dist');
 const require = createRequire(import.meta.url);
-const watch = process.argv.includes('--watch');
+const present = (...files) => files.filter((file) => fs.existsSync(path.join(root, file)));
 
-const common = {
-  absWorkingDir: root,
-  bundle: true,
-  outdir: dist,
-  minify: !watch,
-  sourcemap: watch,
-  logLevel: watch ? 'info' : 'warning',
-};
+const common = { absWorkingDir: root, bundle: true, metafile: true, logLevel: 'warning' };
 const node = {
   ...common,
   platform: 'node',
@@ -25,29 +18,52 @@ const node = {
   loader: { '.sql': 'text' },
   external: ['vscode', '@vscode/sqlite3', 'pg-native'],
 };
+export const nodeModule = {
+  ...node,
+  format: 'esm',
+  // import() of a CommonJS package would give only its default export, so take the module build.
+  alias: { yaml: path.join(require.resolve('yaml/package.json'), '../browser/index.js') },
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+};
 
-const builds = [
+const bundles = (dist) => [
   {
-    ...node,
+    ...nodeModule,
     // Split, so that a command parses only the code that it imports.
-    entryPoints: ['src/cli.ts', 'src/worker.ts', 'src/reading-thread.ts'],
-    format: 'esm',
+    entryPoints: present('src/cli.ts', 'src/hook.ts', 'src/worker.ts', 'src/reading-thread.ts', 'src/sync-settings.ts'),
+    outdir: dist,
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
-    // import() of a CommonJS package would give only its default export, so take the module build.
-    alias: { yaml: path.join(require.resolve('yaml/package.json'), '../browser/index.js') },
-    banner: {
-      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-    },
   },
+  { ...node, entryPoints: ['src/extension.ts'], outfile: path.join(dist, 'extension.cjs'), format: 'cjs' },
+  ...present('src/hosts/webview/main.ts').map((entry) => ({
+    ...common,
+    entryPoints: [entry],
+    outdir: path.join(dist, 'webview'),
+    format: 'iife',
+    target: 'es2022',
+    loader: { '.ttf': 'file' },
+  })),
 ];
 
-fs.rmSync(dist, { recursive: true, force: true });
-fs.mkdirSync(path.join(dist, 'chunks'), { recursive: true });
-// The WebAssembly build looks for this file beside its own chunk.
-fs.copyFileSync(require.resolve('@sqlite.org/sqlite-wasm/sqlite3.wasm'), path.join(dist, 'chunks/sqlite3.wasm'));
+export async function build({ dist = path.join(root, 'dist'), watch = false } = {}) {
+  fs.rmSync(dist, { recursive: true, force: true });
+  fs.mkdirSync(path.join(dist, 'chunks'), { recursive: true });
+  // The WebAssembly build looks for this file beside its own chunk.
+  fs.copyFileSync(require.resolve('@sqlite.org/sqlite-wasm/sqlite3.wasm'), path.join(dist, 'chunks/sqlite3.wasm'));
 
-for (const options of builds) {
-  if (watch) await (await esbuild.context(options)).watch();
-  else await esbuild.build(options);
+  const results = await Promise.all(
+    bundles(dist).map((options) => esbuild.build({ ...options, minify: !watch, sourcemap: watch })),
+  );
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const shipped = [...inputs.map((file) => path.resolve(root, file)), require.resolve('@vscode/sqlite3')];
+  fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(shipped));
+  if (!watch) return;
+  for (const options of bundles(dist))
+    await (await esbuild.context({ ...options, sourcemap: true, logLevel: 'info' })).watch();
 }
+
+if (process.argv[1] && fs.realpathSync(process.argv[1]) === import.meta.filename)
+  await build({ watch: process.argv.includes('--watch') });

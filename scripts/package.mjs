@@ -1,0 +1,63 @@
+// Writes sessiondb-<version>-<platform>.vsix in the root, for the platform that the SQLite addon was compiled on.
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import os from 'node:os';
+import path from 'node:path';
+import { createVSIX } from '@vscode/vsce';
+import { build } from '../esbuild.mjs';
+import { loadTypeScript } from './load-typescript.mjs';
+
+const root = path.dirname(import.meta.dirname);
+const ADDON_FILES = ['package.json', 'LICENSE', 'lib', 'build/Release/vscode-sqlite3.node'];
+
+function platformTarget() {
+  const isMusl = process.platform === 'linux' && !process.report.getReport().header.glibcVersionRuntime;
+  return `${isMusl ? 'alpine' : process.platform}-${process.arch === 'arm' ? 'armhf' : process.arch}`;
+}
+
+function copy(from, names, to) {
+  for (const name of names) fs.cpSync(path.join(from, name), path.join(to, name), { recursive: true });
+}
+
+async function stage(folder) {
+  const [{ generatedFiles }] = await Promise.all([
+    loadTypeScript('scripts/generated-files.ts'),
+    build({ dist: path.join(folder, 'dist') }),
+  ]);
+  const shipped = ['LICENSE', 'README.md', 'CHANGELOG.md', '.vscodeignore', 'docs', 'media', 'skills'];
+  const present = shipped.filter((name) => fs.existsSync(path.join(root, name)));
+  copy(root, present, folder);
+  const addon = path.dirname(createRequire(import.meta.url).resolve('@vscode/sqlite3/package.json'));
+  copy(addon, ADDON_FILES, path.join(folder, 'dist/node_modules/@vscode/sqlite3'));
+
+  const generated = generatedFiles(root);
+  const { scripts, files, dependencies, devDependencies, allowScripts, ...manifest } = JSON.parse(
+    generated['package.json'],
+  );
+  generated['package.json'] = JSON.stringify(manifest, null, 2);
+  for (const [file, text] of Object.entries(generated)) fs.writeFileSync(path.join(folder, file), text);
+  return manifest;
+}
+
+/** Returns the path of the .vsix. */
+export async function packageExtension(outFolder = root) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sessiondb-vsix-'));
+  try {
+    const { name, version, repository } = await stage(folder);
+    const target = platformTarget();
+    const packagePath = path.join(outFolder, `${name}-${version}-${target}.vsix`);
+    await createVSIX({
+      cwd: folder,
+      packagePath,
+      target,
+      dependencies: false,
+      allowMissingRepository: true,
+      rewriteRelativeLinks: repository !== undefined,
+    });
+    return packagePath;
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+if (process.argv[1] && fs.realpathSync(process.argv[1]) === import.meta.filename) await packageExtension();

@@ -1,0 +1,18 @@
+import type * as vscode from 'vscode';
+import { registerAgents } from './hosts/vscode/agents';
+import { registerExplorer } from './hosts/vscode/explorer';
+import { registerHistory } from './hosts/vscode/history';
+import { registerMemory } from './hosts/vscode/memory';
+import { registerTeam } from './hosts/vscode/team';
+import { WindowEditor } from './hosts/vscode/window-editor';
+
+let editor: WindowEditor | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  editor = new WindowEditor(context);
+  registerHistory(editor);
+  for (const register of [registerExplorer, registerMemory, registerAgents, registerTeam]) register(editor);
+  editor.start();
+}
+
+export const deactivate = () => editor?.close();

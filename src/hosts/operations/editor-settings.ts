@@ -1,0 +1,186 @@
+// Carries a person's editor settings into the shared configuration. The configuration remembers what each editor
+// last gave it, so only differences are applied, and what was changed elsewhere stays.
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type Config,
+  type ConfigChange,
+  expandPath,
+  readConfig,
+  sharedStore,
+  updateConfig,
+} from '../../core/config/config';
+import { Failure } from '../../core/failure';
+import { folderKey } from '../../core/paths';
+import { SOURCE_NAMES } from '../../core/sources/records';
+
+export type SharedSetting = 'databasePath' | 'retentionDays' | 'sources' | 'exclude' | 'logFolders' | 'maskPatterns';
+type Values = Partial<Record<SharedSetting, unknown>>;
+
+export interface EditorSettings {
+  /** The editor's `User` folder. */
+  userFolder: string;
+  /** Only what the person set at user level. */
+  values: Values;
+  folders: string[];
+  /** This window's `workspaceStorage/<id>` folder. */
+  storage?: string;
+  /** Left out in an untrusted workspace, whose settings neither add nor remove a store. */
+  workspace?: { databasePath?: unknown };
+}
+
+export interface SyncOutcome {
+  ok: true;
+  changed: boolean;
+  /** Whether `sources`, `exclude` or `retentionDays` changed. */
+  rulesChanged: boolean;
+  problems: string[];
+}
+
+/** One change, made alike to the configuration and to the record of what this editor gave it. */
+interface Edit {
+  setting: SharedSetting;
+  shown: unknown;
+  apply(before: unknown): unknown;
+}
+
+const invalid = (message: string) => new Failure('invalid_input', message, '');
+const asList = (value: unknown) => (Array.isArray(value) ? value : []);
+const isMap = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const asMap = (value: unknown) => (isMap(value) ? value : {});
+
+function listEdits(setting: SharedSetting, last: unknown, now: unknown = []): Edit[] {
+  if (!Array.isArray(now)) throw invalid('It must be a list.');
+  const without = (list: unknown, entry: unknown) => asList(list).filter((other) => other !== entry);
+  const added = now.filter((entry) => !asList(last).includes(entry));
+  const removed = asList(last).filter((entry) => !now.includes(entry));
+  return [
+    ...added.map(
+      (shown): Edit => ({
+        setting,
+        shown,
+        apply: (list) => (asList(list).includes(shown) ? list : [...asList(list), shown]),
+      }),
+    ),
+    ...removed.map((shown): Edit => ({ setting, shown, apply: (list) => without(list, shown) })),
+  ];
+}
+
+function sourceEdits(setting: SharedSetting, last: unknown, now: unknown = {}): Edit[] {
+  if (!isMap(now)) throw invalid('It must be an object, such as {"cursor": false}.');
+  return Object.keys({ ...asMap(last), ...now })
+    .filter((name) => asMap(last)[name] !== now[name])
+    .map((name) => ({
+      setting,
+      shown: { [name]: now[name] },
+      apply(sources) {
+        if (!SOURCE_NAMES.some((known) => known === name)) throw invalid(`The sources are ${SOURCE_NAMES.join(', ')}.`);
+        const { [name]: _, ...others } = asMap(sources);
+        return name in now ? { ...others, [name]: now[name] } : others;
+      },
+    }));
+}
+
+const valueEdits = (setting: SharedSetting, last: unknown, now: unknown): Edit[] =>
+  last === now ? [] : [{ setting, shown: now, apply: () => now }];
+
+const EDITS: Record<SharedSetting, typeof valueEdits> = {
+  databasePath: valueEdits,
+  retentionDays: valueEdits,
+  sources: sourceEdits,
+  exclude: listEdits,
+  logFolders: listEdits,
+  maskPatterns: listEdits,
+};
+
+const lastGiven = (config: Config, userFolder: string): Values => asMap(asMap(config.editorSettings)[userFolder]);
+
+const applyEdit = ({ setting, apply }: Edit, userFolder: string) =>
+  updateConfig((config) => {
+    const last = lastGiven(config, userFolder);
+    return {
+      [setting]: apply(config[setting]),
+      editorSettings: { ...asMap(config.editorSettings), [userFolder]: { ...last, [setting]: apply(last[setting]) } },
+    };
+  });
+
+const FOLDER_VARIABLE = '${workspaceFolder}';
+const namesFolder = (value: unknown) => typeof value === 'string' && value.includes(FOLDER_VARIABLE);
+
+function ownStoreFile(value: unknown, folder: string, config: Config): string {
+  if (typeof value !== 'string') throw invalid('It must be a path.');
+  if (value.replaceAll(FOLDER_VARIABLE, '').includes('${')) throw invalid(`Only ~ and ${FOLDER_VARIABLE} expand.`);
+  const file = path.resolve(
+    folder,
+    expandPath(value).replaceAll(FOLDER_VARIABLE, () => folder),
+  );
+  if (file === sharedStore(config).file) throw invalid('That is the shared store.');
+  return file;
+}
+
+/** Moves the open folders to the store that the workspace names, or out of the one that it no longer names. */
+function workspaceStores(config: Config, folders: string[], value: unknown): ConfigChange {
+  const [first] = folders;
+  if (first === undefined) return {};
+  const file = value === undefined || value === '' ? undefined : ownStoreFile(value, first, config);
+  const given = asMap(config.editorStores);
+  const last = asMap(given[first]);
+  const now = file === undefined ? undefined : { file, folders };
+  if (isDeepStrictEqual(given[first], now)) return {};
+
+  const leaving = [...asList(last.folders), ...(now?.folders ?? [])].map(folderKey);
+  const stores = Object.fromEntries(
+    Object.entries(config.workspaceStores).map(([store, members]) => [
+      store,
+      members.filter((member) => !leaving.includes(folderKey(member))),
+    ]),
+  );
+  if (file) stores[file] = [...(stores[file] ?? []), ...folders];
+  return {
+    workspaceStores: Object.fromEntries(Object.entries(stores).filter(([, members]) => members.length > 0)),
+    editorStores: { ...given, [first]: now },
+  };
+}
+
+const editorPlaces = (config: Config, { userFolder, storage, folders: [first] }: EditorSettings): ConfigChange => ({
+  editorFolders: [...new Set([...config.editorFolders, userFolder])],
+  ...(storage && first && { editorWorkspaces: { ...config.editorWorkspaces, [storage]: first } }),
+});
+
+export async function syncEditorSettings(settings: EditorSettings): Promise<SyncOutcome> {
+  const { userFolder, folders, workspace } = settings;
+  const problems: string[] = [];
+  async function attempt(setting: string, shown: unknown, work: () => Promise<unknown>) {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof Failure && error.code === 'invalid_input')) throw error;
+      const reason = error.message.replace(/^`[^`]*`: (.)/, (_, first: string) => first.toUpperCase());
+      problems.push(
+        `The setting sessiondb.${setting} has a value that was not applied: ${JSON.stringify(shown)}. ${reason}`,
+      );
+    }
+  }
+
+  const before = readConfig();
+  // A user-level path that names the folder gives each workspace a store of its own.
+  const { databasePath } = settings.values;
+  const forEachWorkspace = namesFolder(databasePath) ? databasePath : undefined;
+  const values = { ...settings.values, ...((forEachWorkspace || databasePath === '') && { databasePath: undefined }) };
+  for (const setting of Object.keys(EDITS) as SharedSetting[]) {
+    await attempt(setting, values[setting], async () => {
+      for (const edit of EDITS[setting](setting, lastGiven(before, userFolder)[setting], values[setting]))
+        await attempt(setting, edit.shown, () => applyEdit(edit, userFolder));
+    });
+  }
+  if (workspace) {
+    const own = workspace.databasePath ?? forEachWorkspace;
+    await attempt('databasePath', own, () => updateConfig((config) => workspaceStores(config, folders, own)));
+  }
+  const after = await updateConfig((config) => editorPlaces(config, settings));
+
+  const rules = ({ sources, exclude, retentionDays }: Config) => [sources, exclude, retentionDays];
+  const rulesChanged = !isDeepStrictEqual(rules(before), rules(after));
+  return { ok: true, changed: !isDeepStrictEqual(before, after), rulesChanged, problems };
+}

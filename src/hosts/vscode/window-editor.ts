@@ -1,0 +1,158 @@
+import * as vscode from 'vscode';
+import type { Viewpoint } from '../../core/context';
+import { cancelled, Failure, type FailureResult, failureResult } from '../../core/failure';
+import type { PassOutcome } from '../../core/indexing/follower';
+import type { ToolResult } from '../../tools/run-tool';
+import type { InputOf, OperationName, ResultOf } from '../operations';
+import type { SyncOutcome } from '../operations/editor-settings';
+import { callTool } from '../workers/call-tool';
+import { QueryPool } from '../workers/query-pool';
+import type { Editor, ModelCall, RequestOptions } from './editor';
+import { Indexing } from './indexing';
+import { showFailure } from './messages';
+import { ModelTools } from './model-tools';
+import { remoteNote } from './remote-window';
+import { chosenLimits, chosenScope, openFolders, SHARED_SETTINGS, syncSettings } from './settings';
+
+export class WindowEditor implements Editor {
+  readonly distFolder: string;
+  readonly indexing: Indexing;
+  private readonly pool: QueryPool;
+  private readonly tools: ModelTools;
+  private readonly viewpointFields: (() => Partial<Viewpoint>)[] = [];
+  private readonly calls = new vscode.EventEmitter<ModelCall>();
+  private readonly dataChanges = new vscode.EventEmitter<void>();
+  private readonly syncs = new vscode.EventEmitter<SyncOutcome | FailureResult>();
+  readonly onDidCallTool = this.calls.event;
+  readonly onDidChangeData = this.dataChanges.event;
+  readonly onDidSyncSettings = this.syncs.event;
+  private synced: Promise<SyncOutcome | FailureResult> | undefined;
+  private toolsOffered: Promise<unknown> = Promise.resolve();
+  private closed = false;
+
+  constructor(readonly context: vscode.ExtensionContext) {
+    this.distFolder = context.asAbsolutePath('dist');
+    this.pool = new QueryPool(this.distFolder);
+    this.indexing = new Indexing(this.distFolder);
+    this.tools = new ModelTools(this, (call) => this.calls.fire(call));
+    context.subscriptions.push(
+      this.tools,
+      this.indexing.onEvent((event) => {
+        if (event.type === 'idle' && (!event.outcome.ok || event.outcome.changed)) this.notifyDataChanged();
+      }),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (SHARED_SETTINGS.some((name) => change.affectsConfiguration(`sessiondb.${name}`))) void this.follow();
+        else if (change.affectsConfiguration('sessiondb.scope')) this.notifyDataChanged();
+      }),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.follow()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.follow()),
+    );
+  }
+
+  /** Starts the workers once activation has returned. */
+  start(): void {
+    setImmediate(async () => {
+      await this.follow(this.synced);
+      await this.run('tool.warm', null).catch(() => {});
+    });
+  }
+
+  viewpoint(): Viewpoint {
+    const note = remoteNote(this.context);
+    const own: Viewpoint = {
+      folders: openFolders(),
+      scope: chosenScope(),
+      limits: chosenLimits(),
+      caller: 'vscode',
+      forModel: true,
+      notes: note ? [note] : [],
+    };
+    return Object.assign(own, ...this.viewpointFields.map((fields) => fields()));
+  }
+
+  async run<Name extends OperationName>(
+    name: Name,
+    input: InputOf<Name>,
+    { viewpoint, signal }: RequestOptions = {},
+  ): Promise<ResultOf<Name>> {
+    await this.ready();
+    return this.pool.run(name, input, { ...this.viewpoint(), ...viewpoint }, signal);
+  }
+
+  async callTool(name: string, input: unknown, { viewpoint, signal }: RequestOptions = {}): Promise<ToolResult> {
+    try {
+      await this.ready();
+      const workers = { pool: this.pool, indexer: this.indexing.indexer };
+      return await callTool(workers, name, input, { ...this.viewpoint(), ...viewpoint }, signal);
+    } catch (error) {
+      return failureResult(error);
+    }
+  }
+
+  /** Looks at the logs now. It never throws. */
+  async index(options: { rebuild?: boolean } = {}): Promise<PassOutcome> {
+    try {
+      await this.ready();
+      return await this.indexing.indexer.index({ force: true, ...options });
+    } catch (error) {
+      return failureResult(error);
+    }
+  }
+
+  command(id: string, handler: (...args: never[]) => unknown): void {
+    const guarded = async (...args: never[]) => {
+      try {
+        return await handler(...args);
+      } catch (error) {
+        if (!(error instanceof vscode.CancellationError)) showFailure(error);
+        return undefined;
+      }
+    };
+    this.context.subscriptions.push(vscode.commands.registerCommand(id, guarded));
+  }
+
+  extendViewpoint(fields: () => Partial<Viewpoint>): void {
+    this.viewpointFields.push(fields);
+  }
+
+  refreshTools(): Promise<void> {
+    // One at a time, so that an earlier answer never overrules a later one. A store that cannot open is reported elsewhere.
+    const offered = this.toolsOffered
+      .then(async () => this.tools.offer(await this.run('tool.available', null)))
+      .catch(() => {});
+    this.toolsOffered = offered;
+    return offered;
+  }
+
+  notifyDataChanged(): void {
+    this.dataChanges.fire();
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([this.pool.close(), this.indexing.close()]);
+  }
+
+  /** Nothing reads a log or the store until the person's exclusions and choice of store are in force. */
+  private async ready(): Promise<void> {
+    const awaited = this.synced ?? this.sync();
+    let outcome = await awaited;
+    if (!outcome.ok) outcome = await (this.synced === awaited ? this.sync() : (this.synced ?? awaited));
+    if (!outcome.ok) throw new Failure(outcome.code, outcome.error, outcome.hint);
+    if (this.closed) throw cancelled();
+  }
+
+  private sync(): Promise<SyncOutcome | FailureResult> {
+    this.synced = Promise.resolve(this.synced).then(async () => {
+      const outcome = await syncSettings(this.context, this.distFolder);
+      setImmediate(() => this.syncs.fire(outcome));
+      return outcome;
+    });
+    return this.synced;
+  }
+
+  private async follow(synced = this.sync()): Promise<void> {
+    if ((await synced).ok) await Promise.all([this.index(), this.refreshTools()]);
+    this.notifyDataChanged();
+  }
+}
