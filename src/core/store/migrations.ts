@@ -1,5 +1,6 @@
 import type { Connection } from './driver';
 import history from './schema/history.sql';
+import memory from './schema/memory.sql';
 
 /** "SeDB" */
 export const APPLICATION_ID = 0x53654442;
@@ -12,7 +13,7 @@ export interface Migration {
 }
 
 /** A released migration never changes: add another. */
-export const MIGRATIONS: readonly Migration[] = [{ version: 1, oldestUsable: 1, sql: [history].join('\n') }];
+export const MIGRATIONS: readonly Migration[] = [{ version: 1, oldestUsable: 1, sql: [history, memory].join('\n') }];
 
 export const latestVersion = (migrations: readonly Migration[]) => migrations.at(-1)?.version ?? 0;
 

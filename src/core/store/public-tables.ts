@@ -1,7 +1,9 @@
+import { currentProject } from '../memory/project';
 import type { Scope } from '../scope';
 import { quoteText } from './driver';
 import { sqlKind, sqlSessionKey, sqlTurnIndex } from './passage-id';
 import history from './schema/public-history.sql';
+import memory from './schema/public-memory.sql';
 
 export interface PublicColumn {
   name: string;
@@ -34,7 +36,7 @@ function parseViews(sql: string): PublicTable[] {
   }));
 }
 
-export const PUBLIC_TABLES: readonly PublicTable[] = [history].flatMap(parseViews);
+export const PUBLIC_TABLES: readonly PublicTable[] = [history, memory].flatMap(parseViews);
 
 /** A public table's SELECT over the schema named `store`, narrowed to a scope. */
 export function scopedSelect({ template }: PublicTable, scope: Scope, store = 'main'): string {
@@ -47,7 +49,8 @@ export function scopedSelect({ template }: PublicTable, scope: Scope, store = 'm
     passage_kind: sqlKind('rowid'),
     passage_turn: sqlTurnIndex('rowid'),
     project_in_scope: scope.projectFilter,
-    current_project: scope.project === undefined ? 'NULL' : quoteText(scope.project),
+    current_project: currentProject(scope).ids.map(quoteText).join(', '),
+    open_folders: scope.folders.map(quoteText).join(', '),
   };
   return template.replace(/ -- .*$/gm, '').replace(/\{(\w+)\}/g, (text, name: string) => values[name] ?? text);
 }
