@@ -1,0 +1,28 @@
+import { count } from '../../core/wording';
+import { CLIENT_LABELS, type ClientName } from '../setup/client-names';
+import { applySetup, planSetup } from '../setup/setup-plan';
+import { plain } from './plain-text';
+import type { Terminal } from './terminal';
+
+interface SetupOptions {
+  hooks?: boolean;
+  remove?: boolean;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+export async function setup(terminal: Terminal, client: ClientName, options: SetupOptions): Promise<void> {
+  const { hooks, remove } = options;
+  const { distFolder } = terminal;
+  // The launcher sets this, so the CLI that is running is the extension's.
+  const plan = planSetup({ client, distFolder, hooks, remove, throughLauncher: process.env.SESSIONDB_LAUNCHER === '1' });
+  const label = CLIENT_LABELS[client];
+  terminal.print(plain(plan.diff) || `Nothing to change for ${label}.`);
+  for (const note of plan.notes) terminal.tell(note);
+  if (plan.changes.length === 0) return;
+  if (options.dryRun) return terminal.tell('This was a dry run. Nothing was changed.');
+  const files = count(plan.changes.length, 'file');
+  await terminal.confirm(`Change ${files}?`, options.yes);
+  for (const backup of applySetup(plan)) terminal.print(`Backed up to ${plain(backup)}`);
+  terminal.print(`Changed ${files}. New sessions of ${label} will see the change.`);
+}

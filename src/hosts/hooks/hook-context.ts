@@ -1,0 +1,37 @@
+import fs from 'node:fs';
+import { locateStore, readConfig } from '../../core/config/config';
+import { type Context, Contexts } from '../../core/context';
+import { codeOf } from '../../core/failure';
+import { modelLimits } from '../../core/limits';
+import { Connection } from '../../core/store/driver';
+import { LockBusy } from '../../core/store/process-lock';
+import type { HookCall } from './hook-call';
+
+const READ_WAIT_MS = 500;
+
+/** The store's own reader would wait half a minute inside SQLite, where not even an exit can end it. */
+async function checkReadable(file: string): Promise<void> {
+  if (!['-wal', '-journal'].some((suffix) => fs.existsSync(file + suffix))) return;
+  const db = await Connection.open(file, 'read');
+  try {
+    await db.exec(`PRAGMA busy_timeout = ${READ_WAIT_MS}; PRAGMA schema_version`);
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_BUSY') throw new LockBusy();
+  } finally {
+    await db.close();
+  }
+}
+
+/** Runs `work` with the store as the agent's model may see it. */
+export async function withHookContext<T>({ cwd }: HookCall, work: (context: Context) => Promise<T>): Promise<T> {
+  const { file } = locateStore(readConfig(), [cwd]);
+  if (fs.existsSync(file)) await checkReadable(file);
+  const contexts = new Contexts();
+  try {
+    return await work(
+      await contexts.open({ folders: [cwd], scope: 'workspace', limits: modelLimits(), caller: 'hook', forModel: true }),
+    );
+  } finally {
+    await contexts.close();
+  }
+}

@@ -1,0 +1,76 @@
+// Whatever happens here, the agent gets one JSON object and exit status 0. A fault goes to standard error.
+import fs from 'node:fs';
+import { text as readAll } from 'node:stream/consumers';
+import { parseArgs } from 'node:util';
+import { messageOf } from '../../core/failure';
+import { oneLine } from '../../core/wording';
+import { plain } from '../cli/plain-text';
+import { HOOK_CLIENTS, HOOK_EVENTS, type HookEvent, hasHooks } from '../setup/client-names';
+import { clearCompacted, markCompacted, wasCompacted } from './compaction-mark';
+import { type HookCall, hookOutput, parseHookCall } from './hook-call';
+
+const DEADLINE_MS = 4000;
+
+const complain = (error: unknown) => void process.stderr.write(`sessiondb hook: ${plain(oneLine(messageOf(error)))}\n`);
+
+async function brief(hook: HookCall): Promise<string> {
+  const text = await (await import('./session-start')).briefingFor(hook);
+  clearCompacted(hook);
+  return text;
+}
+
+// Most tool calls succeed, and then the store is never loaded.
+const HANDLERS: Record<HookEvent, (hook: HookCall) => Promise<object>> = {
+  'session-start': async (hook) => hookOutput(hook, 'SessionStart', await brief(hook)),
+
+  async 'tool-result'(hook) {
+    const failed = (await import('./failed-call')).failedCall(hook);
+    const texts = [
+      wasCompacted(hook) && (await brief(hook)),
+      failed && (await (await import('./tool-failure')).noteFailure(hook, failed, complain)),
+    ].filter(Boolean);
+    return texts.length > 0 ? hookOutput(hook, 'PostToolUse', texts.join('\n\n')) : {};
+  },
+
+  async 'pre-compact'(hook) {
+    markCompacted(hook);
+    return {};
+  },
+
+  async 'session-end'(hook) {
+    await (await import('./session-end')).endSession(hook);
+    return {};
+  },
+};
+
+async function outputFor(args: string[]): Promise<object> {
+  const { positionals, values } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { 'data-folder': { type: 'string' } },
+  });
+  const [client = '', event = ''] = positionals;
+  if (!hasHooks(client) || !Object.hasOwn(HANDLERS, event) || positionals.length > 2)
+    throw new Error(`Usage: sessiondb hook ${HOOK_CLIENTS.join('|')} ${HOOK_EVENTS.join('|')}`);
+  if (values['data-folder']) process.env.SESSIONDB_HOME = values['data-folder'];
+  const payload = process.stdin.isTTY ? '' : await readAll(process.stdin);
+  return HANDLERS[event as HookEvent](parseHookCall(client, payload));
+}
+
+export async function runHook(args: string[]): Promise<void> {
+  let printed = false;
+  function giveUp(error: unknown): never {
+    complain(error);
+    try {
+      if (!printed) fs.writeSync(1, '{}\n');
+    } finally {
+      process.exit(0);
+    }
+  }
+  process.stderr.on('error', () => {});
+  process.on('uncaughtException', giveUp);
+  setTimeout(giveUp, DEADLINE_MS, `Gave up after ${DEADLINE_MS / 1000} s.`).unref();
+  const output = await outputFor(args).catch((error) => complain(error) ?? {});
+  printed = true;
+  process.stdout.write(`${JSON.stringify(output)}\n`);
+}
