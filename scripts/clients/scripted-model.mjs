@@ -4,7 +4,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { WIRES } from './wires.mjs';
 
 /** It holds nothing of the conversation, so what a model knows after a compaction came from SessionDB. */
-export const SUMMARY = '<summary><state_snapshot>Earlier work was compacted.</state_snapshot></summary>';
+export const SUMMARY = 'Earlier work was compacted.';
 
 const stringsIn = (value) => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
 
@@ -32,9 +32,14 @@ export class ScriptedModel {
   }
 
   #next(tools, body) {
-    if (tools.length === 0 || this.#steps.length === 0) return { text: SUMMARY };
+    if (tools.length === 0 || this.#steps.length === 0)
+      return { text: `<summary><state_snapshot>${SUMMARY}</state_snapshot></summary>` };
     const [step] = this.#steps;
-    const tool = step.tool && tools.find(({ name }) => name === step.tool || name.endsWith(`sessiondb${/sessiondb([-_]+)/.exec(name)?.[1]}${step.tool}`));
+    const tool =
+      step.tool &&
+      tools.find(
+        ({ name }) => name === step.tool || name.endsWith(`sessiondb${/sessiondb([-_]+)/.exec(name)?.[1]}${step.tool}`),
+      );
     // Codex shows an MCP server's tools only to a model that searches for them.
     const search = tools.find(({ name }) => name === 'tool_search');
     if (step.tool && !tool && search && !step.searched) {

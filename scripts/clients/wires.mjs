@@ -7,11 +7,27 @@ const chatCompletions = {
   path: /\/chat\/completions$/,
   tools: (body) => (body.tools ?? []).map((tool) => ({ name: (tool.function ?? tool.custom).name })),
   answer({ id, text, tool, input }, { model, stream }) {
-    const call = tool && { index: 0, id, type: 'function', function: { name: tool.name, arguments: JSON.stringify(input) } };
+    const call = tool && {
+      index: 0,
+      id,
+      type: 'function',
+      function: { name: tool.name, arguments: JSON.stringify(input) },
+    };
     const message = { role: 'assistant', content: text ?? null, tool_calls: call && [call] };
     const choice = { index: 0, finish_reason: tool ? 'tool_calls' : 'stop', [stream ? 'delta' : 'message']: message };
-    const usage = { prompt_tokens: INPUT_TOKENS, completion_tokens: OUTPUT_TOKENS, total_tokens: INPUT_TOKENS + OUTPUT_TOKENS };
-    const completion = { id, object: `chat.completion${stream ? '.chunk' : ''}`, created: 1, model, choices: [choice], usage };
+    const usage = {
+      prompt_tokens: INPUT_TOKENS,
+      completion_tokens: OUTPUT_TOKENS,
+      total_tokens: INPUT_TOKENS + OUTPUT_TOKENS,
+    };
+    const completion = {
+      id,
+      object: `chat.completion${stream ? '.chunk' : ''}`,
+      created: 1,
+      model,
+      choices: [choice],
+      usage,
+    };
     return stream ? `${unnamed([completion])}data: [DONE]\n\n` : completion;
   },
 };
@@ -25,7 +41,9 @@ const messages = {
     const usage = { input_tokens: INPUT_TOKENS, output_tokens: OUTPUT_TOKENS };
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, usage };
     if (!stream) return { ...message, content: [block], stop_reason };
-    const delta = tool ? { type: 'input_json_delta', partial_json: JSON.stringify(input) } : { type: 'text_delta', text };
+    const delta = tool
+      ? { type: 'input_json_delta', partial_json: JSON.stringify(input) }
+      : { type: 'text_delta', text };
     return named([
       { type: 'message_start', message: { ...message, content: [] } },
       { type: 'content_block_start', index: 0, content_block: { ...block, ...(tool ? { input: {} } : { text: '' }) } },
@@ -42,13 +60,19 @@ const responses = {
   tools: (body) =>
     [body, ...body.input]
       .flatMap((holder) => holder.tools ?? [])
-      .flatMap((tool) => tool.tools?.map(({ name }) => ({ name, namespace: tool.name })) ?? { name: tool.name ?? tool.type }),
+      .flatMap(
+        (tool) => tool.tools?.map(({ name }) => ({ name, namespace: tool.name })) ?? { name: tool.name ?? tool.type },
+      ),
   answer({ id, text, tool, input }) {
     let item = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] };
     if (tool?.name === 'tool_search') item = { type: 'tool_search_call', execution: 'client', arguments: input };
     else if (typeof input === 'string') item = { type: 'custom_tool_call', ...tool, input };
     else if (tool) item = { type: 'function_call', ...tool, arguments: JSON.stringify(input) };
-    const usage = { input_tokens: INPUT_TOKENS, output_tokens: OUTPUT_TOKENS, total_tokens: INPUT_TOKENS + OUTPUT_TOKENS };
+    const usage = {
+      input_tokens: INPUT_TOKENS,
+      output_tokens: OUTPUT_TOKENS,
+      total_tokens: INPUT_TOKENS + OUTPUT_TOKENS,
+    };
     return named([
       { type: 'response.created', response: { id } },
       { type: 'response.output_item.done', item: { ...item, ...(tool && { call_id: id }), status: 'completed' } },

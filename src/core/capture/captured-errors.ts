@@ -17,7 +17,11 @@ export function errorRowOf(call: ToolCall, cwd: string, config: Config) {
   const masker = new Masker(config.maskPatterns);
   const named = call.files?.[0]?.path;
   const file = masker.optional(named && resolvePath(cwd, named));
-  const [tool, input, error] = [masker.text(call.name), storedInput(call.input, masker), storedError(call.error, masker)];
+  const [tool, input, error] = [
+    masker.text(call.name),
+    storedInput(call.input, masker),
+    storedError(call.error, masker),
+  ];
   const isCommand = call.kind === 'shell';
   return {
     isCommand,

@@ -15,7 +15,7 @@ export interface LiveSession {
   cwd: string;
 }
 
-const WRITE_WAIT_MS = 1000;
+export const WRITE_WAIT_MS = 1000;
 
 /** Its row until the log takes over; undefined if the store may not hold it. */
 export function admittedSession({ config, location }: Context, live: LiveSession): SessionFields | undefined {
@@ -29,15 +29,18 @@ export function admittedSession({ config, location }: Context, live: LiveSession
   return new Admission(config, location).admits(fields) ? fields : undefined;
 }
 
-/** Runs `work` in a transaction unless the session was deleted. An agent is waiting, so it soon gives up on a lock. */
-export async function writeForSession(store: Store, id: string, work: (db: Connection) => Promise<void>) {
+/**
+ * Runs `work` in a transaction, and gives undefined instead if the session was deleted.
+ * An agent is waiting, so it soon gives up on a lock.
+ */
+export async function writeForSession<T>(store: Store, id: string, work: (db: Connection) => Promise<T>) {
   await applyJournal(store);
-  await store.maintain(
+  return store.maintain(
     async (db) => {
       await db.exec(`PRAGMA busy_timeout = ${WRITE_WAIT_MS}`);
-      await db.transaction('IMMEDIATE', async () => {
-        if (!(await db.get('SELECT 1 FROM deleted_sessions WHERE id = ?', [id]))) await work(db);
-      });
+      return db.transaction('IMMEDIATE', async () =>
+        (await db.get('SELECT 1 FROM deleted_sessions WHERE id = ?', [id])) ? undefined : work(db),
+      );
     },
     { waitMs: WRITE_WAIT_MS },
   );

@@ -5,7 +5,10 @@ import type { Terminal } from './terminal';
 
 const DEFAULT_PORT = 7377;
 
-const collectList = (list: string, earlier: string[] = []) => [...earlier, ...list.split(',').map((name) => name.trim())];
+const collectList = (list: string, earlier: string[] = []) => [
+  ...earlier,
+  ...list.split(',').map((name) => name.trim()),
+];
 
 export function addAgentCommands(program: Command, terminal: Terminal): void {
   const command = (usage: string, description: string) =>

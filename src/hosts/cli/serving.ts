@@ -39,7 +39,7 @@ async function viewpointOf(terminal: Terminal, options: ServingOptions): Promise
   };
   if (database !== undefined) {
     viewpoint.workspaceDatabase = { file: path.resolve(database), allow };
-    await checkWorkspaceDatabase(viewpoint);
+    for (const warning of await checkWorkspaceDatabase(viewpoint)) terminal.tell(warning);
   }
   return viewpoint;
 }

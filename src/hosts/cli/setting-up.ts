@@ -15,7 +15,13 @@ export async function setup(terminal: Terminal, client: ClientName, options: Set
   const { hooks, remove } = options;
   const { distFolder } = terminal;
   // The launcher sets this, so the CLI that is running is the extension's.
-  const plan = planSetup({ client, distFolder, hooks, remove, throughLauncher: process.env.SESSIONDB_LAUNCHER === '1' });
+  const plan = planSetup({
+    client,
+    distFolder,
+    hooks,
+    remove,
+    throughLauncher: process.env.SESSIONDB_LAUNCHER === '1',
+  });
   const label = CLIENT_LABELS[client];
   terminal.print(plain(plan.diff) || `Nothing to change for ${label}.`);
   for (const note of plan.notes) terminal.tell(note);

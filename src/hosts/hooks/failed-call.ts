@@ -26,7 +26,9 @@ function completedItem(log: string | undefined, id: string): JsonObject {
     fs.closeSync(descriptor);
   }
   const lines = tail.toString().split('\n');
-  const line = lines.findLast((text) => text.includes(`"id":${JSON.stringify(id)}`) && text.includes('"item_completed"'));
+  const line = lines.findLast(
+    (text) => text.includes(`"id":${JSON.stringify(id)}`) && text.includes('"item_completed"'),
+  );
   return asObject(asObject(asObject(parseEmbedded(line)).payload).item);
 }
 

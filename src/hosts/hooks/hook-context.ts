@@ -29,7 +29,13 @@ export async function withHookContext<T>({ cwd }: HookCall, work: (context: Cont
   const contexts = new Contexts();
   try {
     return await work(
-      await contexts.open({ folders: [cwd], scope: 'workspace', limits: modelLimits(), caller: 'hook', forModel: true }),
+      await contexts.open({
+        folders: [cwd],
+        scope: 'workspace',
+        limits: modelLimits(),
+        caller: 'hook',
+        forModel: true,
+      }),
     );
   } finally {
     await contexts.close();

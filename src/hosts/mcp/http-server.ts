@@ -53,7 +53,10 @@ export function httpServer(tools: ToolService, access: Access): http.Server {
       running.set(keyOf(id), abort);
       response.once('close', () => running.delete(keyOf(id)));
     }
-    const server = mcpServer({ list: () => tools.list(), call: (name, input) => tools.call(name, input, abort.signal) });
+    const server = mcpServer({
+      list: () => tools.list(),
+      call: (name, input) => tools.call(name, input, abort.signal),
+    });
     response.once('close', () => void server.close());
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
     await server.connect(transport);

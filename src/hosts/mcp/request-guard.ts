@@ -75,7 +75,9 @@ export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
     request.on('end', resolve).on('error', reject);
   });
   try {
-    return bytes === 0 ? undefined : JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
+    return bytes === 0
+      ? undefined
+      : JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
   } catch {
     throw new Refusal(400, 'invalid_input', 'The body is not JSON in UTF-8.', 'Send one JSON object.');
   }

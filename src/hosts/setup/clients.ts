@@ -75,7 +75,7 @@ export const CLIENTS: Record<ClientName, () => Client> = {
       hooks: copilotHooks(),
       skillsFolder: path.join(folder, 'skills'),
       notes: {
-        mcp: "Copilot in VS Code may read this folder too. If a chat there lists each tool twice, switch off the sessiondb MCP server in it.",
+        mcp: 'Copilot in VS Code may read this folder too. If a chat there lists each tool twice, switch off the sessiondb MCP server in it.',
         hooks: SHARED_HOOKS,
       },
     };

@@ -66,7 +66,11 @@ export class JsonSettings {
     const start = this.text.slice(0, member.offset).trimEnd().length;
     // The line break before a member may be what ends a `//` comment.
     const endsLine = /^[ \t]*\r?\n/.test(this.text.slice(endOf(member)));
-    this.splice(endsLine || !this.text.slice(start, member.offset).includes('\n') ? start : member.offset, endOf(member), '');
+    this.splice(
+      endsLine || !this.text.slice(start, member.offset).includes('\n') ? start : member.offset,
+      endOf(member),
+      '',
+    );
     if (before !== undefined) this.splice(before, before + 1, '');
     const left = this.find(path.slice(0, -1)) as Node;
     if (this.text.slice(left.offset + 1, endOf(left) - 1).trim()) return;
@@ -80,7 +84,9 @@ export class JsonSettings {
     const [first] = errors;
     if (root && !first) return root;
     const cause = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&') : 'no value';
-    throw new Error(`line ${this.text.slice(0, first?.offset).split('\n').length} is not valid JSON (${cause.toLowerCase()})`);
+    throw new Error(
+      `line ${this.text.slice(0, first?.offset).split('\n').length} is not valid JSON (${cause.toLowerCase()})`,
+    );
   }
 
   private find(path: JSONPath): Node | undefined {

@@ -86,7 +86,8 @@ export function planSetup(request: SetupRequest): SetupPlan {
       return withHooks(text, hooks, (event) => [...launch.words, 'hook', client, event, ...home]);
     });
     if (hooked && (!remove || advice.hooks === SHARED_HOOKS)) notes.push(advice.hooks);
-    if (!hooked && !remove) notes.push('Hooks are off, so sessions will not start with the briefing. `setup --hooks` adds them.');
+    if (!hooked && !remove)
+      notes.push('Hooks are off, so sessions will not start with the briefing. `setup --hooks` adds them.');
   }
   if (!mcp && !remove) notes.push('In VS Code, the extension itself offers the tools and skills.');
 

@@ -59,7 +59,11 @@ export function withTomlTable(text: string, path: TablePath, table: JsonObject |
   }
   const others = ({ [group]: tables, ...rest }: JsonObject) => [rest, { ...asObject(tables), [name]: undefined }];
   const result = tryToRead(edited);
-  if (result && isDeepStrictEqual(others(result), others(read(text))) && isDeepStrictEqual(tomlTable(edited, path), table))
+  if (
+    result &&
+    isDeepStrictEqual(others(result), others(read(text))) &&
+    isDeepStrictEqual(tomlTable(edited, path), table)
+  )
     return edited;
   throw new Error(`\`${group}\` is written inline or with dotted keys, and setup edits only [${group}.${name}] tables`);
 }
