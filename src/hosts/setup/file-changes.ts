@@ -48,7 +48,10 @@ function checkWritable(file: string): void {
 }
 
 function put(file: string, content: string | undefined, newMode = 0o600): void {
-  if (content === undefined) return fs.rmSync(file, { force: true });
+  if (content === undefined) {
+    fs.rmSync(file, { force: true });
+    return;
+  }
   const target = linkTarget(file);
   const stats = fs.statSync(target, { throwIfNoEntry: false });
   const mode = stats ? stats.mode & 0o777 : newMode;
