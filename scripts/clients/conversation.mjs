@@ -1,8 +1,10 @@
 // What each client is put through. The learning and the error come from the client before it.
+import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { SUMMARY } from './scripted-model.mjs';
 
+const SKILLS = fs.readdirSync(new URL('../../skills', import.meta.url));
 const PLAN_SQL = `SELECT id, title, status, (SELECT group_concat(depends_on) FROM todo_deps WHERE todo_id = todos.id)
   FROM todos WHERE plan = :plan ORDER BY id`;
 
@@ -61,7 +63,7 @@ export async function converse({ client, previous, user, model, program }) {
       first[0],
       learningOf(previous ?? 'terminal'),
     ),
-    'is offered the skills': shows(first[0], 'session-analysis') && shows(first[0], 'project-memory'),
+    'is offered the skills': SKILLS.every((skill) => shows(first[0], skill)),
     'calls a tool': user.rows(`SELECT 1 FROM learnings WHERE insight = '${learningOf(name)}'`).length === 1,
     ...(previous && {
       'is told where its error was resolved before': shows(first[3], 'this error was resolved before'),

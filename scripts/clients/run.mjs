@@ -62,7 +62,11 @@ async function tryClients() {
   const user = new ScratchUser(folder, cli, node);
   const model = new ScriptedModel();
   const url = await model.listen();
-  user.sessiondb('learn', 'gotcha', learningOf('terminal'));
+  user.sessiondb(
+    'call',
+    'record_project_learning',
+    JSON.stringify({ type: 'gotcha', insight: learningOf('terminal') }),
+  );
   let failures = 0;
   for (const [index, client] of clients.entries()) {
     console.log(`\n${client.package} ${client.version}`);

@@ -68,7 +68,7 @@ const READERS: Partial<Record<SourceName, CallReader>> = {
     const item = completedItem(log, id);
     const completion = codex.COMPLETIONS.get(item.type);
     if (completion) completion.finish(call, item, cwd);
-    else {
+    else if (call.kind !== 'shell') {
       const { status, text, exitCode } = codex.parseOutput(payload.tool_response);
       endCall(call, asObject(payload.tool_response).isError === true ? 'error' : status, text, exitCode);
     }

@@ -56,10 +56,9 @@ export class JsonSettings {
   /** Also removes the containers that this leaves with nothing in them, not even a comment. */
   remove(path: JSONPath): void {
     const node = this.find(path);
-    const parent = this.find(path.slice(0, -1));
-    if (!node || !parent?.children) return;
+    if (!node) return;
     const member = node.parent?.type === 'property' ? node.parent : node;
-    const previous = parent.children[parent.children.indexOf(member) - 1];
+    const previous = member.parent?.children?.findLast(({ offset }) => offset < member.offset);
     const after = this.commaAfter(member);
     const before = after === undefined && previous ? this.commaAfter(previous) : undefined;
     if (after !== undefined) this.splice(after, after + 1, '');

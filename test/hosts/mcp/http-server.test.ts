@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -137,6 +137,7 @@ test('keeps answering through fifty calls at once, some of them endless', async 
 test.each(['an MCP cancellation', 'a closed connection'])('%s frees its place', async (how) => {
   const client = await mcpClient();
   const abort = new AbortController();
+  setMaxListeners(0, abort.signal);
   const { signal } = abort;
   const endless = () =>
     how.includes('MCP') ? callOver(client, 'query_session_db', ENDLESS, { signal }) : send(QUERY, ENDLESS, { signal });

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Connection } from '../../../src/core/store/driver';
@@ -39,7 +39,7 @@ test('lists and calls every tool, with the results and failures that any host gi
   for (const [index, [name, input]] of [...failures, ...Object.entries(READS)].entries()) {
     const result = await callOver(client, name, input);
     expect(result.isError).toBe(index < failures.length);
-    expect(timeless(result)).toEqual(timeless(await home.tool(name, input)));
+    expect(timeless(result)).toEqual(timeless(await home.tool(name, input, { caller: 'mcp' })));
   }
   expect(await callOver(client, 'query_sesion_db', {})).toMatchObject({ code: 'not_found', isError: true });
 });
@@ -83,6 +83,7 @@ test('a cancellation stops the query, not only the wait for it', async () => {
   const home = newHome();
   const client = await stdioClient(home);
   const abort = new AbortController();
+  setMaxListeners(0, abort.signal);
   const endless = Array.from({ length: 16 }, () =>
     callOver(client, 'query_session_db', ENDLESS, { signal: abort.signal }),
   );
