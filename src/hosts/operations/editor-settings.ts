@@ -31,7 +31,6 @@ export interface EditorSettings {
 
 export interface SyncOutcome {
   ok: true;
-  changed: boolean;
   /** Whether `sources`, `exclude` or `retentionDays` changed. */
   rulesChanged: boolean;
   problems: string[];
@@ -182,5 +181,5 @@ export async function syncEditorSettings(settings: EditorSettings): Promise<Sync
 
   const rules = ({ sources, exclude, retentionDays }: Config) => [sources, exclude, retentionDays];
   const rulesChanged = !isDeepStrictEqual(rules(before), rules(after));
-  return { ok: true, changed: !isDeepStrictEqual(before, after), rulesChanged, problems };
+  return { ok: true, rulesChanged, problems };
 }

@@ -1,3 +1,17 @@
+import { deleteSessions } from './delete-sessions';
+import { introduceOnce } from './first-run';
+import { importFile } from './import-file';
+import { reindex, showLongPasses } from './index-progress';
+import { setScope } from './set-scope';
+import { reviewSettings } from './settings-review';
+import { registerSidebar } from './sidebar';
 import type { WindowEditor } from './window-editor';
 
-export function registerHistory(_editor: WindowEditor): void {}
+export function registerHistory(editor: WindowEditor): void {
+  editor.command('sessiondb.reindex', () => reindex(editor));
+  editor.command('sessiondb.setScope', () => setScope(editor));
+  editor.command('sessiondb.deleteSessions', (ids: unknown) => deleteSessions(editor, ids));
+  editor.command('sessiondb.importFile', (file: unknown) => importFile(editor, file));
+  editor.context.subscriptions.push(showLongPasses(editor), introduceOnce(editor), ...reviewSettings(editor));
+  registerSidebar(editor);
+}

@@ -8,7 +8,7 @@ import { openFolders } from './settings';
 export class Indexing {
   /** Of the pass in hand. */
   progress: Progress | undefined;
-  last: (PassOutcome & { endedAt: number }) | undefined;
+  last: PassOutcome | undefined;
   private readonly changes = new vscode.EventEmitter<FollowerEvent>();
   readonly onEvent = this.changes.event;
   private running: { indexer: BackgroundIndexer; folders: string } | undefined;
@@ -22,7 +22,7 @@ export class Indexing {
     const indexer = new BackgroundIndexer(this.distFolder, folders, (event) => {
       if (this.running?.indexer !== indexer) return;
       this.progress = event.type === 'progress' ? event.progress : undefined;
-      if (event.type === 'idle') this.last = { ...event.outcome, endedAt: Date.now() };
+      if (event.type === 'idle') this.last = event.outcome;
       this.changes.fire(event);
     });
     this.running = { indexer, folders: JSON.stringify(folders) };

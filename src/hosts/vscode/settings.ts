@@ -1,8 +1,9 @@
 import { fork } from 'node:child_process';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Viewpoint } from '../../core/context';
 import { Failure, type FailureResult, failureResult } from '../../core/failure';
-import { LIMIT_SETTINGS, type Limits, modelLimits } from '../../core/limits';
+import { EXPLORER_LIMITS, LIMIT_SETTINGS, type Limits, modelLimits } from '../../core/limits';
 import type { ScopeName } from '../../core/scope';
 import type { EditorSettings, SharedSetting, SyncOutcome } from '../operations/editor-settings';
 
@@ -91,3 +92,10 @@ export function syncSettings(
     child.send(editorSettings(context), () => {});
   }).catch(failureResult);
 }
+
+/** A person waits longer than a model. The heap limit stays, since another one would need another worker. */
+export const personView = (scope = chosenScope()): Partial<Viewpoint> => ({
+  scope,
+  forModel: false,
+  limits: { ...chosenLimits(), timeoutMs: EXPLORER_LIMITS.timeoutMs },
+});

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Viewpoint } from '../../core/context';
 import { cancelled, Failure, type FailureResult, failureResult } from '../../core/failure';
@@ -13,6 +14,9 @@ import { showFailure } from './messages';
 import { ModelTools } from './model-tools';
 import { remoteNote } from './remote-window';
 import { chosenLimits, chosenScope, openFolders, SHARED_SETTINGS, syncSettings } from './settings';
+
+/** Every window hears of a changed setting. The first to apply it asks any question, so let that be the one in use. */
+const UNFOCUSED_DELAY_MS = 500;
 
 export class WindowEditor implements Editor {
   readonly distFolder: string;
@@ -41,7 +45,8 @@ export class WindowEditor implements Editor {
         if (event.type === 'idle' && (!event.outcome.ok || event.outcome.changed)) this.notifyDataChanged();
       }),
       vscode.workspace.onDidChangeConfiguration((change) => {
-        if (SHARED_SETTINGS.some((name) => change.affectsConfiguration(`sessiondb.${name}`))) void this.follow();
+        if (SHARED_SETTINGS.some((name) => change.affectsConfiguration(`sessiondb.${name}`)))
+          void this.follow(this.sync(vscode.window.state.focused ? 0 : UNFOCUSED_DELAY_MS));
         else if (change.affectsConfiguration('sessiondb.scope')) this.notifyDataChanged();
       }),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.follow()),
@@ -142,8 +147,9 @@ export class WindowEditor implements Editor {
     if (this.closed) throw cancelled();
   }
 
-  private sync(): Promise<SyncOutcome | FailureResult> {
+  private sync(delayMs = 0): Promise<SyncOutcome | FailureResult> {
     this.synced = Promise.resolve(this.synced).then(async () => {
+      if (delayMs > 0) await sleep(delayMs);
       const outcome = await syncSettings(this.context, this.distFolder);
       setImmediate(() => this.syncs.fire(outcome));
       return outcome;
