@@ -1,1 +1,92 @@
-export const explorerOperations = {};
+import { activityOf } from '../../core/history/activity';
+import { type BrowseFilters, browseSessions, facetsOf } from '../../core/history/browse';
+import { originOfCommit, spellingsOf } from '../../core/history/code-origins';
+import {
+  clearResults,
+  erasureStamp,
+  hasResults,
+  type RecordedCall,
+  recentResults,
+  recordResult,
+} from '../../core/history/recent-results';
+import { type TranscriptRequest, transcriptOf } from '../../core/history/transcript';
+import { hotspotsOf, timelineOf } from '../../core/history/trends';
+import type { Cell } from '../../core/query/row-collector';
+import { timeRange } from '../../core/time';
+import { toolNamed } from '../../tools';
+import type { ToolResult } from '../../tools/run-tool';
+import { readOperation, writeOperation } from './operation';
+
+interface Since {
+  since?: string;
+}
+
+interface TableExport {
+  format: 'csv' | 'json' | 'markdown';
+  columns: string[];
+  rows: Cell[][];
+}
+
+export const explorerOperations = {
+  'explorer.state': readOperation(async (_: null, context) => ({
+    erasure: `${context.store.file} ${await context.store.read(erasureStamp)}`,
+    hasResults: hasResults(context),
+  })),
+
+  'recent.record': writeOperation(async (call: RecordedCall<ToolResult>, context) => recordResult(context, call)),
+
+  'recent.list': readOperation(async (_: null, context) => recentResults<ToolResult>(context)),
+
+  'recent.clear': writeOperation(async (_: null, context) => clearResults(context)),
+
+  'recent.effect': readOperation(async ({ name }: { name: string }) => toolNamed(name).effect),
+
+  'sessions.browse': readOperation(
+    (request: BrowseFilters & { query?: string; limit: number }, { store, scope, signal }) =>
+      store.read((db) => browseSessions(db, scope, request), signal),
+  ),
+
+  'sessions.facets': readOperation((_: null, { store, scope, signal }) =>
+    store.read((db) => facetsOf(db, scope), signal),
+  ),
+
+  'sessions.transcript': readOperation((request: TranscriptRequest, { store, scope, signal }) =>
+    store.read((db) => transcriptOf(db, scope, request), signal),
+  ),
+
+  'activity.timeline': readOperation((range: Since, { store, scope, signal }) =>
+    store.read((db) => timelineOf(db, scope, timeRange(range)), signal),
+  ),
+
+  'activity.groups': readOperation(
+    ({ groupBy, ...range }: Since & { groupBy: 'model' | 'repository' }, { store, scope, signal }) =>
+      store.read((db) => activityOf(db, scope, timeRange(range), groupBy), signal),
+  ),
+
+  'activity.hotspots': readOperation((range: Since, { store, scope, signal }) =>
+    store.read((db) => hotspotsOf(db, scope, timeRange(range)), signal),
+  ),
+
+  'code.spellings': readOperation(({ file }: { file: string }, { store, signal }) =>
+    store.read((db) => spellingsOf(db, file), signal),
+  ),
+
+  /** `text` is the file as the editor has it, and `line` counts from 1. */
+  'code.lineOrigin': readOperation(
+    async ({ file, line, text }: { file: string; line: number; text: string }, { store, signal }) => {
+      const { blameLine } = await import('../../core/history/blame');
+      const blame = await blameLine(file, line, text, signal);
+      return store.read(async (db) => {
+        const spellings = await spellingsOf(db, file);
+        const origin = 'hash' in blame ? await originOfCommit(db, blame, file, spellings) : undefined;
+        return { blame, spellings, origin };
+      }, signal);
+    },
+  ),
+
+  'table.format': readOperation(async ({ format, columns, rows }: TableExport) => {
+    if (format === 'json') return `${JSON.stringify({ columns, rows })}\n`;
+    const { toCsv, toMarkdown } = await import('../../core/table-formats');
+    return format === 'csv' ? toCsv(columns, rows) : toMarkdown(columns, rows);
+  }),
+};
