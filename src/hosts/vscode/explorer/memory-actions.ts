@@ -1,0 +1,16 @@
+import * as vscode from 'vscode';
+import type { EntryChanges } from '../../../core/memory/editing';
+import type { Editor } from '../editor';
+import type { Input } from './protocol';
+
+export async function editEntry(editor: Editor, { changes, ...name }: Input<'memory.edit'>): Promise<void> {
+  await editor.run('memory.edit', { ...name, changes: changes as EntryChanges });
+  editor.notifyDataChanged();
+}
+
+export async function forgetEntry(editor: Editor, { title, ...name }: Input<'memory.forget'>): Promise<void> {
+  const detail = `${title}\n\nIts text also leaves the audit log and the backups, and Recent results are cleared.`;
+  if (!(await vscode.window.showWarningMessage('Forget this for good?', { modal: true, detail }, 'Forget'))) return;
+  await editor.run('memory.forget', { entries: [name] });
+  editor.notifyDataChanged();
+}

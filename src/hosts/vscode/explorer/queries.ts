@@ -1,0 +1,80 @@
+import os from 'node:os';
+import * as vscode from 'vscode';
+import { Failure, type FailureResult, failureResult } from '../../../core/failure';
+import type { Editor, RequestOptions } from '../editor';
+import type { Database, Input, Query } from './protocol';
+
+export interface SchemaTable {
+  name: string;
+  description?: string;
+  rows?: number;
+  columns: { name: string; type: string; description?: string; joins?: string }[];
+}
+
+/** A failure is part of the answer, so that the person can still choose another database. */
+export async function schemaOf(
+  editor: Editor,
+  database: Database,
+  options: RequestOptions,
+): Promise<{ tables: SchemaTable[]; failure?: FailureResult }> {
+  if (database === 'query_session_db') return { tables: await editor.run('schema.outline', null, options) };
+  const result = await editor.callTool(database, {}, options);
+  return result.ok ? { tables: result.tables as SchemaTable[] } : { tables: [], failure: result };
+}
+
+const FORMATS = { csv: ['CSV', 'csv'], json: ['JSON', 'json'], markdown: ['Markdown', 'md'] } as const;
+
+/** The file that was written, or undefined if the person chose none. */
+export async function exportTable(editor: Editor, table: Input<'query.export'>, options: RequestOptions) {
+  const [label, extension] = FORMATS[table.format];
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(os.homedir());
+  const file = await vscode.window.showSaveDialog({
+    title: `Export as ${label}`,
+    defaultUri: vscode.Uri.joinPath(folder, `result.${extension}`),
+    filters: { [label]: [extension] },
+  });
+  if (!file) return undefined;
+  const content = Buffer.from(await editor.run('table.format', table, options));
+  try {
+    await vscode.workspace.fs.writeFile(file, content);
+  } catch (error) {
+    throw new Failure('unavailable', failureResult(error).error, 'Export again to another place.');
+  }
+  return file.fsPath;
+}
+
+const SAVED = 'explorer.savedQueries';
+
+export class SavedQueries {
+  constructor(private readonly state: vscode.Memento) {}
+
+  all(): (Query & { name: string })[] {
+    return this.state.get(SAVED, []);
+  }
+
+  async add(query: Query): Promise<void> {
+    const typed = await vscode.window.showInputBox({
+      title: 'Save Query',
+      prompt: 'A name for this query',
+      validateInput: (name) =>
+        this.all().some((saved) => saved.name === name.trim())
+          ? { message: 'This replaces the query of that name.', severity: vscode.InputBoxValidationSeverity.Warning }
+          : undefined,
+    });
+    const name = typed?.trim();
+    if (name) await this.state.update(SAVED, [...this.without(name), { ...query, name }]);
+  }
+
+  async remove(name: string): Promise<void> {
+    const choice = await vscode.window.showWarningMessage(
+      'Remove this saved query?',
+      { modal: true, detail: name },
+      'Remove',
+    );
+    if (choice) await this.state.update(SAVED, this.without(name));
+  }
+
+  private without(name: string) {
+    return this.all().filter((saved) => saved.name !== name);
+  }
+}

@@ -1,0 +1,71 @@
+import * as vscode from 'vscode';
+import { failureResult } from '../../../core/failure';
+import type { ListedSession } from '../../../core/history/browse';
+import { oneLine } from '../../../core/wording';
+import { agentName, whenOf } from '../../webview/labels';
+import type { Editor } from '../editor';
+import { ExplorerPanel } from './panel';
+import { forPerson } from './requests';
+
+interface Item extends vscode.QuickPickItem {
+  target?: string;
+}
+
+const MOST_ITEMS = 30;
+const TYPING_PAUSE_MS = 100;
+
+/** A quick pick draws `$(name)` as an icon. */
+const asText = (text: string) => oneLine(text).replace(/\$\([a-z0-9~-]+\)/gi, '\\$&');
+
+const itemOf = ({ target, summary, sessionId, source, repository, timestamp, snippet }: ListedSession): Item => ({
+  target,
+  label: asText(summary ?? sessionId),
+  description: asText([agentName(source), repository, whenOf(timestamp)].filter(Boolean).join(' · ')),
+  detail: snippet && asText(snippet),
+  alwaysShow: true,
+});
+
+export function quickSearch(editor: Editor): void {
+  const pick = vscode.window.createQuickPick<Item>();
+  let abort = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+
+  async function search(signal: AbortSignal): Promise<void> {
+    pick.busy = true;
+    const items = await editor
+      .run('sessions.browse', { query: pick.value, limit: MOST_ITEMS }, forPerson(undefined, signal))
+      .then(
+        ({ sessions }) => sessions.map(itemOf),
+        (error): Item[] => [{ label: asText(failureResult(error).error), alwaysShow: true }],
+      );
+    if (signal.aborted) return;
+    const none = { label: 'No session matches', detail: 'Press Enter to change the scope or filters in the explorer.' };
+    pick.items = items.length > 0 ? items : [{ ...none, alwaysShow: true }];
+    pick.busy = false;
+  }
+
+  function stop(): void {
+    clearTimeout(timer);
+    abort.abort();
+    abort = new AbortController();
+  }
+
+  const where = editor.viewpoint().scope === 'all' ? 'all' : "this workspace's";
+  pick.placeholder = `Search ${where} sessions: words, a path or an error message`;
+  // The pick would otherwise sort by its own match on the label, and lose the ranking.
+  Object.assign(pick, { matchOnDetail: true, sortByLabel: false });
+  pick.onDidChangeValue(() => {
+    stop();
+    timer = setTimeout(search, TYPING_PAUSE_MS, abort.signal);
+  });
+  pick.onDidAccept(() => {
+    ExplorerPanel.show(editor, { view: 'sessions', query: pick.value, target: pick.selectedItems[0]?.target });
+    pick.hide();
+  });
+  pick.onDidHide(() => {
+    stop();
+    pick.dispose();
+  });
+  pick.show();
+  void search(abort.signal);
+}

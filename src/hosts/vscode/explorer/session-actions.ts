@@ -1,0 +1,57 @@
+// What a person can do from a transcript.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { Failure } from '../../../core/failure';
+import type { Editor, RequestOptions } from '../editor';
+import type { Input } from './protocol';
+
+/** Merely looking at a UNC path makes Windows connect to its host, so a stored one must be in an open folder. */
+async function kindOf(file: string): Promise<vscode.FileType | undefined> {
+  const uri = vscode.Uri.file(file);
+  if (!path.isAbsolute(file) || (uri.authority && !vscode.workspace.getWorkspaceFolder(uri))) return undefined;
+  return vscode.workspace.fs.stat(uri).then(
+    ({ type }) => type,
+    () => undefined,
+  );
+}
+
+export async function openFile({ path: given, cwd, line }: Input<'file.open'>): Promise<void> {
+  const file = cwd && !path.isAbsolute(given) ? path.join(cwd, given) : path.normalize(given);
+  const kind = await kindOf(file);
+  if (!kind) throw new Failure('not_found', `${file} is not on this machine.`, 'It may have been moved or deleted.');
+  const uri = vscode.Uri.file(file);
+  if (kind & vscode.FileType.Directory) return vscode.commands.executeCommand('revealInExplorer', uri);
+  const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
+  await vscode.commands.executeCommand('vscode.open', uri, { selection, viewColumn: vscode.ViewColumn.Beside });
+}
+
+export async function copyText(text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  vscode.window.setStatusBarMessage('Copied', 2000);
+}
+
+/** Types the command in a new terminal and leaves Enter to the person. */
+export async function typeResumeCommand(editor: Editor, id: string, options: RequestOptions): Promise<void> {
+  const { session, resumption } = await editor.run('sessions.transcript', { target: id, before: 0, after: 0 }, options);
+  if (!resumption)
+    throw new Failure('unavailable', 'No command resumes this session.', "Open it from its agent's history.");
+  const { cwd } = session;
+  const isThere = cwd && ((await kindOf(cwd)) ?? 0) & vscode.FileType.Directory;
+  const terminal = vscode.window.createTerminal({ name: 'Resume session', cwd: isThere ? cwd : undefined });
+  terminal.show();
+  terminal.sendText(resumption.command, false);
+}
+
+export async function deleteSession(editor: Editor, id: string, options: RequestOptions): Promise<boolean> {
+  const { session } = await editor.run('sessions.find', { id }, options);
+  const detail = `${session.summary ?? session.id}\n\nIt will not be indexed again, and Recent results are cleared. The agent's own log is left alone.`;
+  const choice = await vscode.window.showWarningMessage(
+    'Delete this session for good?',
+    { modal: true, detail },
+    'Delete',
+  );
+  if (!choice) return false;
+  await editor.run('sessions.delete', { ids: [session.id] }, options);
+  editor.notifyDataChanged();
+  return true;
+}

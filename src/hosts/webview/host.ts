@@ -1,0 +1,105 @@
+// The page's only way out: messages to the extension.
+import { cancelled, Failure, type FailureResult, failureResult } from '../../core/failure';
+import type { ScopeName } from '../../core/scope';
+import type { FromPage, Input, Method, Route, ToPage } from '../vscode/explorer/protocol';
+import type { Result } from '../vscode/explorer/requests';
+
+/** All that VS Code saves of the page. It holds no stored text. */
+interface SavedState {
+  view?: Route['view'];
+  scope?: ScopeName;
+}
+
+const vscode = acquireVsCodeApi<SavedState>();
+const post = (message: FromPage) => vscode.postMessage(message);
+
+/** What every part of the page shares. It fires `change`, and `show` with a route. */
+class Page extends EventTarget {
+  saved: SavedState = vscode.getState() ?? {};
+  window: Result<'window'> | undefined;
+  /** Rises when the data may have changed. */
+  revision = 0;
+  /** Why the store cannot be read at all. */
+  failure: FailureResult | undefined;
+  /** The outcome of the last action, if it needs saying. */
+  message: FailureResult | string | undefined;
+
+  get scope(): ScopeName | undefined {
+    return this.saved.scope ?? this.window?.scope;
+  }
+
+  save(state: SavedState): void {
+    this.saved = vscode.setState({ ...this.saved, ...state });
+    this.notify();
+  }
+
+  show(route: Route): void {
+    this.dispatchEvent(new CustomEvent('show', { detail: route }));
+  }
+
+  say(message: Page['message']): void {
+    this.message = message;
+    this.notify();
+  }
+
+  async refresh(reload = true): Promise<void> {
+    try {
+      this.window = await request('window', null);
+      this.failure = undefined;
+    } catch (error) {
+      this.failure = failureResult(error);
+    }
+    if (reload) this.revision += 1;
+    this.notify();
+  }
+
+  notify(): void {
+    this.dispatchEvent(new Event('change'));
+  }
+}
+
+export const page = new Page();
+
+const waiting = new Map<number, { resolve(result: unknown): void; reject(failure: Failure): void }>();
+let lastId = 0;
+
+/** Throws a Failure. */
+export function request<Name extends Method>(method: Name, input: Input<Name>, signal?: AbortSignal) {
+  const id = ++lastId;
+  return new Promise<Result<Name>>((resolve, reject) => {
+    waiting.set(id, { resolve: resolve as (result: unknown) => void, reject });
+    signal?.addEventListener('abort', () => {
+      if (waiting.delete(id)) post({ type: 'cancel', id });
+      reject(cancelled());
+    });
+    post({ type: 'request', id, method, input, scope: page.saved.scope });
+  });
+}
+
+/** A request made by a button. A failure is shown at the top of the page. */
+export async function act<Name extends Method>(method: Name, input: Input<Name>): Promise<Result<Name> | undefined> {
+  page.say(undefined);
+  try {
+    return await request(method, input);
+  } catch (error) {
+    page.say(failureResult(error));
+    return undefined;
+  }
+}
+
+function receive(message: ToPage): void {
+  if (message.type === 'show') page.show(message.route);
+  else if (message.type === 'changed') void page.refresh(message.visible);
+  else {
+    const asker = waiting.get(message.id);
+    waiting.delete(message.id);
+    if (message.type === 'result') asker?.resolve(message.result);
+    else asker?.reject(new Failure(message.failure.code, message.failure.error, message.failure.hint));
+  }
+}
+
+export function connect(): Promise<void> {
+  window.addEventListener('message', ({ data, origin }) => origin === window.origin && receive(data));
+  post({ type: 'ready' });
+  return page.refresh();
+}

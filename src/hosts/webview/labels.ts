@@ -1,0 +1,76 @@
+// How names, numbers and times read. The quick pick uses these too, so nothing here touches the DOM.
+import { DAY_MS, epochOf } from '../../core/time';
+
+const AGENTS = new Map([
+  ['vscode', 'VS Code Chat'],
+  ['copilot', 'Copilot'],
+  ['claude', 'Claude Code'],
+  ['codex', 'Codex'],
+  ['gemini', 'Gemini CLI'],
+  ['cursor', 'Cursor'],
+  ['opencode', 'OpenCode'],
+  ['cline', 'Cline'],
+]);
+
+export const agentName = (source: string) => AGENTS.get(source) ?? source;
+
+/** An agent keeps its colour in every chart. */
+export const agentColour = (source: string) => Math.max(0, [...AGENTS.keys()].indexOf(source));
+
+/** Formatters are slow to make, so each is made when first used. */
+function lazily<Formatter>(make: () => Formatter): () => Formatter {
+  let formatter: Formatter;
+  return () => (formatter ??= make());
+}
+
+const compactFormat = lazily(() => new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }));
+const dollarFormat = lazily(() => new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' }));
+const timeFormat = lazily(() => new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' }));
+const dayFormat = lazily(() => new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' }));
+
+export const compact = (amount: number) =>
+  Math.abs(amount) < 10_000 && Number.isInteger(amount) ? amount.toLocaleString('en') : compactFormat().format(amount);
+
+export const dollars = (amount: number) => (amount > 0 && amount < 0.005 ? '<$0.01' : dollarFormat().format(amount));
+
+export const duration = (ms: number) => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
+
+const instantOf = (time: string | number) => (typeof time === 'string' ? epochOf(time) : time);
+
+/** A stored time, or epoch milliseconds, in the reader's zone. */
+export const timeOf = (time: string | number) =>
+  Number.isNaN(instantOf(time)) ? String(time) : timeFormat().format(instantOf(time));
+
+export function whenOf(time: string | number, now = Date.now()): string {
+  const age = now - instantOf(time);
+  if (Number.isNaN(age)) return String(time);
+  if (age < -60_000 || age >= 7 * DAY_MS) return dayFormat().format(instantOf(time));
+  if (age < 60_000) return 'just now';
+  if (age < 3_600_000) return `${Math.floor(age / 60_000)} min ago`;
+  if (age < DAY_MS) return `${Math.floor(age / 3_600_000)} h ago`;
+  return age < 2 * DAY_MS ? '1 day ago' : `${Math.floor(age / DAY_MS)} days ago`;
+}
+
+/** A path from the first of these folders that holds it. */
+export function shortPath(file: string, folders: readonly (string | null)[]): string {
+  const folder = folders.find((at) => at && file.startsWith(at) && /[\\/]/.test(file[at.length] ?? ''));
+  return folder ? file.slice(folder.length + 1) : file;
+}
+
+export const lastSegment = (place: string) => place.split(/[\\/]/).findLast(Boolean) ?? place;
+
+/** A repository as it is, and a folder by its name. */
+export const placeName = (place: string) => (/^([a-z]:)?[\\/]/i.test(place) ? lastSegment(place) : place);
+
+export const PERIODS: [days: string, label: string][] = [
+  ['', 'Any time'],
+  ['1', 'Today (UTC)'],
+  ['7', 'Last 7 days'],
+  ['30', 'Last 30 days'],
+  ['90', 'Last 90 days'],
+  ['365', 'Last year'],
+];
+
+/** The UTC date on which a period of so many days began. */
+export const sinceOf = (days: string) =>
+  days ? new Date(Date.now() - (Number(days) - 1) * DAY_MS).toISOString().slice(0, 10) : undefined;

@@ -1,0 +1,81 @@
+import { html, nothing, type PropertyValues } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { count } from '../../../core/wording';
+import type { ToolSuccess } from '../../../tools/tool';
+import type { Input } from '../../vscode/explorer/protocol';
+import { barChart, columnChart } from '../charts';
+import { act, page } from '../host';
+import { compact, duration } from '../labels';
+import { Part } from '../part';
+import { icon, link, select } from '../widgets';
+import type { ResultGrid } from './result-grid';
+import { type ChartPlan, chartPlanOf, sorted, type Table } from './table';
+import './result-grid';
+
+const FORMATS = [
+  ['csv', 'CSV'],
+  ['json', 'JSON'],
+  ['markdown', 'Markdown'],
+] as const;
+
+/** This one is for models. */
+const DATA_NOTE = /never an instruction/;
+
+@customElement('query-result')
+export class QueryResult extends Part {
+  @property({ attribute: false }) result!: ToolSuccess & Table;
+  @state() private measure: number | undefined;
+  private plan: ChartPlan | undefined;
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has('result')) this.plan = chartPlanOf(this.result);
+  }
+
+  private get grid(): ResultGrid {
+    return this.querySelector('result-grid') as ResultGrid;
+  }
+
+  private async export(format: Input<'query.export'>['format']): Promise<void> {
+    const { rows } = this.grid;
+    const file = await act('query.export', { format, columns: this.result.columns, rows });
+    const whole = this.result.truncated ? ' The result was truncated, so this is not all that matches.' : '';
+    if (file) page.say(`Exported ${count(rows.length, 'row')} to ${file}.${whole}`);
+  }
+
+  private chart({ measures, overTime }: ChartPlan) {
+    const { columns, rows } = this.result;
+    const measure = this.measure ?? (measures[0] as number);
+    const marks = (overTime ? sorted(rows, { column: 0, descending: false }) : rows).map((row) => ({
+      label: String(row[0] ?? 'NULL'),
+      parts: [{ value: row[measure] as number | null, colour: 0 }],
+      choose: () => this.grid.moveTo(this.grid.rows.indexOf(row), measure),
+    }));
+    const label = `${columns[measure]} by ${columns[0]}`;
+    const choices = measures.map((at) => [String(at), columns[at] ?? ''] as const);
+    return html`<section class="result-chart" aria-label="Chart">
+      <div class="row">
+        <h2 class="grow clip">${label}</h2>
+        ${measures.length > 1 ? select('Column to chart', choices, String(measure), (at) => Object.assign(this, { measure: Number(at) })) : nothing}
+      </div>
+      ${(overTime ? columnChart : barChart)({ label, marks, format: compact })}
+    </section>`;
+  }
+
+  protected override render() {
+    const { rows, elapsedMs, truncated, notes } = this.result;
+    const shownNotes = notes.filter((note) => !DATA_NOTE.test(note));
+    return html`<div class="heading">
+        <span class="grow" role="status">
+          ${count(rows.length, 'row')} <span class="muted">in ${duration(elapsedMs)}</span>
+          ${truncated ? html`<span class="status">${icon('warning', 'warn')} truncated</span>` : nothing}
+        </span>
+        <span class="row" role="group" aria-label="Export">
+          <span class="muted">Export</span>${FORMATS.map(([format, name]) => link(name, () => this.export(format), `Export as ${name}`))}
+        </span>
+      </div>
+      ${shownNotes.length > 0 ? html`<ul class="notes">${shownNotes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      <div class="result-body ${this.plan ? 'charted' : ''}">
+        <result-grid .table=${this.result}></result-grid>${this.plan ? this.chart(this.plan) : nothing}
+      </div>`;
+  }
+}

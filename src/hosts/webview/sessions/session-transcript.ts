@@ -1,0 +1,174 @@
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Transcript } from '../../../core/history/transcript';
+import type { PassageKind } from '../../../core/store/passage-id';
+import { count } from '../../../core/wording';
+import { act } from '../host';
+import { agentName, compact, dollars, shortPath, timeOf } from '../labels';
+import { Part, Remote } from '../part';
+import { button, emptyState, evidenceLink, icon, iconButton, link, loaded, notice, textOf } from '../widgets';
+import { highlightWords } from './found-words';
+import './transcript-turn';
+
+export interface Opening {
+  /** A session's id or an evidence id. */
+  target: string;
+  /** What a search matched, to be highlighted. */
+  words: string[];
+  kind?: PassageKind;
+  notice?: string;
+}
+
+const BEFORE = 3;
+const PAGE = 25;
+const MOST_FILES = 200;
+const REF_LABELS: Record<string, string> = { commit: 'Commit ', pr: 'Pull request #', issue: 'Issue #' };
+
+@customElement('session-transcript')
+export class SessionTranscript extends Part {
+  @property({ attribute: false }) opening!: Opening;
+  /** Replaces the opening's target once the person goes to another turn. */
+  @state() private target: string | undefined;
+  @state() private stretch = { before: BEFORE, after: PAGE };
+  private arrived = false;
+
+  private readonly transcript = new Remote(this, 'sessions.transcript', () => ({
+    target: this.target ?? this.opening.target,
+    ...this.stretch,
+  }));
+
+  protected override async updated(): Promise<void> {
+    if (this.transcript.loading || !this.transcript.value) return;
+    // Turns, and the Markdown inside them, render after this element does.
+    await new Promise(requestAnimationFrame);
+    const asked = this.querySelector<HTMLElement>('.asked article');
+    const firstWord = highlightWords(asked, this.opening.words);
+    if (this.arrived) return;
+    this.arrived = true;
+    asked?.scrollIntoView({ block: 'start' });
+    if ((firstWord?.getBoundingClientRect().bottom ?? 0) > window.innerHeight)
+      firstWord?.scrollIntoView({ block: 'center' });
+    (asked ?? this.querySelector<HTMLElement>('.scroll'))?.focus({ preventScroll: true });
+  }
+
+  private close(): void {
+    this.dispatchEvent(new Event('close'));
+  }
+
+  private goTo({ session }: Transcript, turn: number): void {
+    this.target = `${session.id}#${turn}`;
+    this.stretch = { before: BEFORE, after: PAGE };
+    this.arrived = false;
+  }
+
+  private extend(side: 'before' | 'after'): void {
+    // Focus would be lost with the button, once there is no more to show.
+    [...this.querySelectorAll('article')].at(side === 'before' ? 0 : -1)?.focus({ preventScroll: true });
+    this.stretch = { ...this.stretch, [side]: this.stretch[side] + 2 * PAGE };
+  }
+
+  private heading(transcript: Transcript) {
+    const { session, firstTurn, lastTurn } = transcript;
+    const jump = (event: KeyboardEvent) =>
+      event.key === 'Enter' && /^\d+$/.test(textOf(event)) && this.goTo(transcript, Number(textOf(event)));
+    return html`<div class="heading">
+      ${iconButton('arrow-left', 'Back to the list', () => this.close(), 'back')}
+      <h2 title=${session.summary ?? nothing}>${session.summary ?? session.id}</h2>
+      ${
+        lastTurn - firstTurn < PAGE
+          ? nothing
+          : html`<vscode-textfield class="turn-number" .label=${'Go to turn'} placeholder="Go to turn" @keydown=${jump}></vscode-textfield>
+            ${iconButton('fold-up', 'First turn', () => this.goTo(transcript, firstTurn))}
+            ${iconButton('fold-down', 'Last turn', () => this.goTo(transcript, lastTurn))}`
+      }
+      ${iconButton('trash', 'Delete this session', async () => (await act('sessions.delete', { id: session.id })) && this.close())}
+    </div>`;
+  }
+
+  private about(transcript: Transcript) {
+    const { session, files, refs, outputTokens, costUsd, resumption } = transcript;
+    const facts = [
+      agentName(session.source),
+      session.model,
+      [session.repository, session.branch].filter(Boolean).join(' @ '),
+      timeOf(session.createdAt),
+      count(session.turnCount, 'turn'),
+      outputTokens !== null && `${compact(outputTokens)} tokens out`,
+      costUsd !== null && `about ${dollars(costUsd)}`,
+      session.sourceMissing > 0 && 'its log is gone',
+    ];
+    const changed = new Set(files.filter(({ action }) => action !== 'read').map(({ path }) => path)).size;
+    const turnLink = (turn: number) => link(`turn ${turn}`, () => this.goTo(transcript, turn));
+    return html`<div class="about">
+      <p class="facts">${facts.filter(Boolean).map((fact) => html`<span>${fact}</span>`)}
+        ${session.forkedFrom ? evidenceLink(session.forkedFrom, 'Forked from another session') : nothing}</p>
+      ${
+        resumption && !session.sourceMissing
+          ? html`<div class="resume">
+              <code class="clip" title=${resumption.line}>${resumption.command}</code>
+              ${iconButton('copy', 'Copy the command that resumes it', () => act('copy', { text: resumption.line }))}
+              ${iconButton('terminal', 'Type the command in a terminal', () => act('sessions.resume', { id: session.id }))}
+            </div>`
+          : nothing
+      }
+      ${
+        files.length + refs.length === 0
+          ? nothing
+          : html`<details>
+              <summary>${count(changed, 'file')} changed, ${files.filter(({ action }) => action === 'read').length} read${refs.length > 0 ? `, ${count(refs.length, 'reference')}` : ''}</summary>
+              <ul class="plain touched">
+                ${refs.map(({ type, value, turnIndex }) => html`<li>${icon(type === 'commit' ? 'git-commit' : 'git-pull-request')} ${REF_LABELS[type]}${value} <span class="muted">in</span> ${turnLink(turnIndex)}</li>`)}
+                ${files.slice(0, MOST_FILES).map(
+                  ({ path, action, turnIndex }) => html`<li>${icon(action === 'read' ? 'eye' : 'edit')}
+                    ${link(shortPath(path, [session.cwd]), () => act('file.open', { path, cwd: session.cwd ?? undefined }), path)}
+                    <span class="muted">${action} in</span> ${turnLink(turnIndex)}</li>`,
+                )}
+                ${files.length > MOST_FILES ? html`<li class="muted">and ${files.length - MOST_FILES} more, in the table session_files</li>` : nothing}
+              </ul>
+            </details>`
+      }
+      ${this.opening.notice ? notice(this.opening.notice) : nothing}
+      ${this.missingTurn(transcript)}
+    </div>`;
+  }
+
+  private missingTurn({ askedTurn, turns }: Transcript) {
+    if (askedTurn === undefined || turns.some(({ turnIndex }) => turnIndex === askedTurn)) return nothing;
+    return notice(`This session has no turn ${askedTurn} of its own. The nearest turns are shown.`);
+  }
+
+  private turns({ session, turns, askedTurn, firstTurn, lastTurn }: Transcript) {
+    const [earlier, later] = [
+      (turns[0]?.turnIndex ?? firstTurn) - firstTurn,
+      lastTurn - (turns.at(-1)?.turnIndex ?? lastTurn),
+    ];
+    const unfolds = !this.target && (this.opening.kind === 'error' || this.opening.kind === 'tool');
+    return html`<div class="scroll turns" tabindex="0" role="region" aria-label="Transcript">
+      ${earlier > 0 ? html`<p class="more">${button(`Show Earlier (${count(earlier, 'turn')})`, () => this.extend('before'))}</p>` : nothing}
+      ${repeat(
+        turns,
+        ({ turnIndex }) => turnIndex,
+        (
+          turn,
+        ) => html`<transcript-turn class=${turn.turnIndex === askedTurn ? 'asked' : ''} .turn=${turn} .session=${session}
+          .unfolded=${unfolds && turn.turnIndex === askedTurn}></transcript-turn>`,
+      )}
+      ${later > 0 ? html`<p class="more">${button(`Show Later (${count(later, 'turn')})`, () => this.extend('after'))}</p>` : nothing}
+    </div>`;
+  }
+
+  protected override render() {
+    const { failure } = this.transcript;
+    const back = button('Back to the List', () => this.close());
+    if (failure?.code === 'not_found')
+      return emptyState(
+        'question',
+        'No such session',
+        'It was deleted, is not indexed on this machine, or the id is wrong.',
+        back,
+      );
+    return html`${loaded(this.transcript, (transcript) => html`${this.heading(transcript)}${this.about(transcript)}${this.turns(transcript)}`)}
+      ${failure ? html`<p class="more">${back}</p>` : nothing}`;
+  }
+}
