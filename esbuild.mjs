@@ -1,7 +1,8 @@
-// node esbuild.mjs [--watch]
+// node esbuild.mjs [--debug | --watch]
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
 import { licenceNotices } from './scripts/licence-notices.mjs';
 
@@ -48,14 +49,14 @@ const bundles = (dist) => [
   })),
 ];
 
-export async function build({ dist = path.join(root, 'dist'), watch = false } = {}) {
+export async function build({ dist = path.join(root, 'dist'), watch = false, debug = watch } = {}) {
   fs.rmSync(dist, { recursive: true, force: true });
   fs.mkdirSync(path.join(dist, 'chunks'), { recursive: true });
   // The WebAssembly build looks for this file beside its own chunk.
   fs.copyFileSync(require.resolve('@sqlite.org/sqlite-wasm/sqlite3.wasm'), path.join(dist, 'chunks/sqlite3.wasm'));
 
   const results = await Promise.all(
-    bundles(dist).map((options) => esbuild.build({ ...options, minify: !watch, sourcemap: watch })),
+    bundles(dist).map((options) => esbuild.build({ ...options, minify: !debug, sourcemap: debug })),
   );
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const shipped = [...inputs.map((file) => path.resolve(root, file)), require.resolve('@vscode/sqlite3')];
@@ -66,4 +67,4 @@ export async function build({ dist = path.join(root, 'dist'), watch = false } = 
 }
 
 if (process.argv[1] && fs.realpathSync(process.argv[1]) === import.meta.filename)
-  await build({ watch: process.argv.includes('--watch') });
+  await build(parseArgs({ options: { watch: { type: 'boolean' }, debug: { type: 'boolean' } } }).values);

@@ -15,6 +15,11 @@ function platformTarget() {
   return `${isMusl ? 'alpine' : process.platform}-${process.arch === 'arm' ? 'armhf' : process.arch}`;
 }
 
+export function vsixName() {
+  const { name, version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+  return `${name}-${version}-${platformTarget()}.vsix`;
+}
+
 function copy(from, names, to) {
   for (const name of names) fs.cpSync(path.join(from, name), path.join(to, name), { recursive: true });
 }
@@ -43,13 +48,12 @@ async function stage(folder) {
 export async function packageExtension(outFolder = root) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sessiondb-vsix-'));
   try {
-    const { name, version, repository } = await stage(folder);
-    const target = platformTarget();
-    const packagePath = path.join(outFolder, `${name}-${version}-${target}.vsix`);
+    const { repository } = await stage(folder);
+    const packagePath = path.join(outFolder, vsixName());
     await createVSIX({
       cwd: folder,
       packagePath,
-      target,
+      target: platformTarget(),
       dependencies: false,
       allowMissingRepository: true,
       rewriteRelativeLinks: repository !== undefined,

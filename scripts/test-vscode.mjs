@@ -1,22 +1,15 @@
-// node scripts/test-vscode.mjs [scenario]: the suite in a real VS Code.
-import { spawnSync } from 'node:child_process';
-import path from 'node:path';
-import { build } from '../esbuild.mjs';
+// node scripts/test-vscode.mjs [--if-present] [scenario...]: the suite in a real VS Code.
 import { NO_VSCODE, obtainVSCode } from '../test/vscode/harness/find-vscode.mjs';
 import { leaveNetwork } from '../test/vscode/harness/network.mjs';
+import { runNode } from './set-up.mjs';
 
+const given = process.argv.slice(2);
+const filters = given.filter((argument) => argument !== '--if-present');
 if (!(await obtainVSCode())) {
-  console.error(NO_VSCODE);
-  process.exit(1);
+  const isRequired = filters.length === given.length;
+  console.error(`The VS Code suite ${isRequired ? 'cannot run' : 'was SKIPPED'}. ${NO_VSCODE}`);
+  process.exit(isRequired ? 1 : 0);
 }
 await leaveNetwork();
-await build();
-const vitest = [
-  'node_modules/vitest/vitest.mjs',
-  'run',
-  '--config',
-  'vitest.vscode.config.mjs',
-  ...process.argv.slice(2),
-];
-const { status } = spawnSync(process.execPath, vitest, { cwd: path.dirname(import.meta.dirname), stdio: 'inherit' });
-process.exit(status ?? 1);
+runNode(['esbuild.mjs']);
+runNode(['node_modules/vitest/vitest.mjs', 'run', '--config', 'vitest.vscode.config.mjs', ...filters]);

@@ -1,5 +1,6 @@
 // Carries a person's editor settings into the shared configuration. The configuration remembers what each editor
 // last gave it, so only differences are applied, and what was changed elsewhere stays.
+import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -10,6 +11,7 @@ import {
   sharedStore,
   updateConfig,
 } from '../../core/config/config';
+import { makePrivateFolder } from '../../core/durable-files';
 import { Failure } from '../../core/failure';
 import { folderKey } from '../../core/paths';
 import { SOURCE_NAMES } from '../../core/sources/records';
@@ -84,8 +86,21 @@ function sourceEdits(setting: SharedSetting, last: unknown, now: unknown = {}): 
 const valueEdits = (setting: SharedSetting, last: unknown, now: unknown): Edit[] =>
   last === now ? [] : [{ setting, shown: now, apply: () => now }];
 
+const FOLDER_VARIABLE = '${workspaceFolder}';
+const namesFolder = (value: unknown) => typeof value === 'string' && value.includes(FOLDER_VARIABLE);
+
+function refuseOtherVariables(value: unknown): void {
+  if (String(value).replaceAll(FOLDER_VARIABLE, '').includes('${'))
+    throw invalid(`Only ~ and ${FOLDER_VARIABLE} expand.`);
+}
+
+function pathEdits(setting: SharedSetting, last: unknown, now: unknown): Edit[] {
+  refuseOtherVariables(now);
+  return valueEdits(setting, last, now);
+}
+
 const EDITS: Record<SharedSetting, typeof valueEdits> = {
-  databasePath: valueEdits,
+  databasePath: pathEdits,
   retentionDays: valueEdits,
   sources: sourceEdits,
   exclude: listEdits,
@@ -104,18 +119,26 @@ const applyEdit = ({ setting, apply }: Edit, userFolder: string) =>
     };
   });
 
-const FOLDER_VARIABLE = '${workspaceFolder}';
-const namesFolder = (value: unknown) => typeof value === 'string' && value.includes(FOLDER_VARIABLE);
-
 function ownStoreFile(value: unknown, folder: string, config: Config): string {
   if (typeof value !== 'string') throw invalid('It must be a path.');
-  if (value.replaceAll(FOLDER_VARIABLE, '').includes('${')) throw invalid(`Only ~ and ${FOLDER_VARIABLE} expand.`);
+  refuseOtherVariables(value);
   const file = path.resolve(
     folder,
     expandPath(value).replaceAll(FOLDER_VARIABLE, () => folder),
   );
   if (file === sharedStore(config).file) throw invalid('That is the shared store.');
   return file;
+}
+
+/** A store inside a repository must not be committed by accident. A folder that exists is the person's own affair. */
+function makeIgnoredFolder(folder: string): void {
+  if (fs.existsSync(folder)) return;
+  try {
+    makePrivateFolder(folder);
+    fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
+  } catch {
+    // Opening the store reports why its folder cannot be made.
+  }
 }
 
 /** Moves the open folders to the store that the workspace names, or out of the one that it no longer names. */
@@ -135,7 +158,10 @@ function workspaceStores(config: Config, folders: string[], value: unknown): Con
       members.filter((member) => !leaving.includes(folderKey(member))),
     ]),
   );
-  if (file) stores[file] = [...(stores[file] ?? []), ...folders];
+  if (file) {
+    stores[file] = [...(stores[file] ?? []), ...folders];
+    makeIgnoredFolder(path.dirname(file));
+  }
   return {
     workspaceStores: Object.fromEntries(Object.entries(stores).filter(([, members]) => members.length > 0)),
     editorStores: { ...given, [first]: now },

@@ -18,6 +18,24 @@ export async function until(look, what = String(look), timeoutMs = WAIT_MS) {
   }
 }
 
+async function evaluate(address, work, args = []) {
+  const socket = net.connect(address);
+  socket.write(`${JSON.stringify({ source: String(work), args })}\n`);
+  const { value, error } = JSON.parse(await text(socket));
+  if (error !== undefined) throw new Error(error);
+  return value;
+}
+
+/** Waits until SessionDB is active, in another extension host than the process `previous`. */
+async function extensionActive(address, previous) {
+  const hostId = () => evaluate(address, () => process.pid).catch(() => previous);
+  await until(async () => (await hostId()) !== previous, 'the extension host', START_MS);
+  await evaluate(
+    address,
+    async (vscode) => void (await vscode.extensions.getExtension('sessiondb.sessiondb').activate()),
+  );
+}
+
 class EditorWindow {
   /** Also has the fields of `place`: the folders `home`, `workspace`, `data` and `userData`, and `env`. */
   constructor(place, page, close) {
@@ -32,12 +50,8 @@ class EditorWindow {
    * Runs `work(vscode, ...args)` in the extension host. It travels as text, so it can use only its arguments,
    * `require` and `globalThis`. Arguments and result are JSON.
    */
-  async evaluate(work, ...args) {
-    const socket = net.connect(this.socket);
-    socket.write(`${JSON.stringify({ source: String(work), args })}\n`);
-    const { value, error } = JSON.parse(await text(socket));
-    if (error !== undefined) throw new Error(error);
-    return value;
+  evaluate(work, ...args) {
+    return evaluate(this.socket, work, args);
   }
 
   /** Runs a command by its id, and waits for it to end. */
@@ -93,6 +107,19 @@ class EditorWindow {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
   }
 
+  /** Waits for a notification that holds this text, and resolves with its locator. */
+  async notification(text) {
+    const toast = this.notifications.filter({ hasText: text }).first();
+    await toast.waitFor();
+    return toast;
+  }
+
+  /** The rows of a view in the sidebar, by the view's title. */
+  sidebarRows(title) {
+    const header = this.page.locator('.pane-header', { hasText: title });
+    return this.page.locator('.part.sidebar .pane', { has: header }).locator('.monaco-list-row');
+  }
+
   /** The Playwright frame of the visible webview in which `selector` matches. */
   webview(selector) {
     const holds = (frame) =>
@@ -120,28 +147,15 @@ class EditorWindow {
       setTimeout(() => vscode.commands.executeCommand('workbench.action.reloadWindow'), 50);
       return process.pid;
     });
-    await this.ready(previous);
+    await extensionActive(this.socket, previous);
   }
 
-  /** Waits until SessionDB is active, in another extension host than `previous`. */
-  async ready(previous) {
-    const host = async () => {
-      const pid = await this.evaluate(() => process.pid).catch(() => previous);
-      return pid !== previous;
-    };
-    await until(host, 'the extension host', START_MS);
-    await this.evaluate((vscode) =>
-      vscode.extensions
-        .getExtension('sessiondb.sessiondb')
-        .activate()
-        .then(() => {}),
-    );
-  }
-
-  /** Closes dialogs, pickers, notifications and editors. */
+  /** Closes dialogs, pickers, notifications, side bars and editors. */
   async tidy() {
     while (await this.dialog.isVisible()) await this.answerDialog();
-    for (const id of ['workbench.action.closeQuickOpen', 'notifications.clearAll']) await this.command(id);
+    for (const id of ['closeQuickOpen', 'closeSidebar', 'closeAuxiliaryBar'])
+      await this.command(`workbench.action.${id}`);
+    await this.command('notifications.clearAll');
     await this.evaluate(async (vscode) => {
       while (vscode.window.tabGroups.activeTabGroup.activeTab?.isDirty)
         await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
@@ -155,14 +169,14 @@ class EditorWindow {
 }
 
 export async function attach(place, onClose = () => {}) {
+  // Playwright can wait for ever on a navigation that it joined halfway, so the window loads first.
+  await extensionActive(place.socket);
   const browser = await chromium.connectOverCDP(place.devtools, { timeout: START_MS });
   const page = await until(() => browser.contexts()[0].pages()[0], 'the window');
   page.setDefaultTimeout(WAIT_MS);
-  const editor = new EditorWindow(place, page, async () => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  return new EditorWindow(place, page, async () => {
     await browser.close();
     onClose();
   });
-  await page.setViewportSize({ width: 1440, height: 900 });
-  await editor.ready();
-  return editor;
 }

@@ -1,0 +1,110 @@
+// What the extension costs a real VS Code: its activation, its longest hold on the extension host, and idle CPU.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findVSCode, NO_VSCODE } from '../test/vscode/harness/find-vscode.mjs';
+import { leaveNetwork } from '../test/vscode/harness/network.mjs';
+
+const SETTLE_MS = 3000;
+const IDLE_MS = 10_000;
+const CALLS = [
+  ['query_session_db', { sql: 'SELECT * FROM turns ORDER BY timestamp DESC' }],
+  ['search_session_db', { query: 'why does the test fail' }],
+  ['summarize_indexed_sessions', { since: '30d' }],
+  ['describe_session_db', {}],
+];
+
+/** As VS Code itself reports it, with loading the code included. */
+async function activationMs(editor) {
+  await editor.command('workbench.action.showRuntimeExtensions');
+  const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'SessionDB' });
+  const shown = await row.locator('.activation-time').innerText();
+  await editor.tidy();
+  return Number(/(\d+) ?ms/.exec(shown)[1]);
+}
+
+/** The event loop is shared, so this counts VS Code's own work and the built-in extensions' too. */
+async function longestBlockMs(editor, work) {
+  await editor.evaluate(() => {
+    globalThis.loopDelay = require('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
+    globalThis.loopDelay.enable();
+  });
+  await work();
+  return editor.evaluate(() => {
+    globalThis.loopDelay.disable();
+    return globalThis.loopDelay.max / 1e6;
+  });
+}
+
+async function callTools(editor) {
+  for (let round = 0; round < 10; round += 1) {
+    for (const [name, input] of CALLS) {
+      const { ok, error } = await editor.tool(name, input);
+      if (!ok) throw new Error(`${name}: ${error}`);
+    }
+  }
+}
+
+async function idleCpuMs(editor) {
+  const host = await editor.evaluate(() => process.pid);
+  const read = (pid, name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  const children = read(host, `task/${host}/children`).trim().split(' ');
+  const workers = children.filter((pid) => read(pid, 'cmdline').includes('worker.js'));
+  if (workers.length < 2) throw new Error('The indexer and the query worker were not found.');
+  const tickMs = 1000 / Number(execFileSync('getconf', ['CLK_TCK']));
+  const spent = (pid) => {
+    const [user, system] = read(pid, 'stat').split(') ').at(-1).split(' ').slice(11);
+    return (Number(user) + Number(system)) * tickMs;
+  };
+  const before = workers.map(spent);
+  await sleep(IDLE_MS);
+  // A spare query worker leaves by itself.
+  return workers.reduce((sum, pid, at) => sum + (fs.existsSync(`/proc/${pid}`) ? spent(pid) - before[at] : 0), 0);
+}
+
+async function measureHere(place) {
+  const { openVSCode } = await import('../test/vscode/harness/launch.mjs');
+  const editor = await openVSCode(place);
+  const figure = (name, value, target) => ({ name, value, unit: 'ms', target });
+  try {
+    await sleep(SETTLE_MS);
+    const figures = [
+      figure('Extension activation', await activationMs(editor), 50),
+      figure(
+        'Longest block of the extension host, reindexing',
+        await longestBlockMs(editor, () => editor.command('sessiondb.reindex')),
+        50,
+      ),
+      figure(
+        'Longest block of the extension host, tool calls',
+        await longestBlockMs(editor, () => callTools(editor)),
+        50,
+      ),
+    ];
+    if (process.platform !== 'linux') return figures;
+    await sleep(SETTLE_MS);
+    return [...figures, figure(`CPU time of the idle workers in ${IDLE_MS / 1000} s`, await idleCpuMs(editor), 0)];
+  } finally {
+    await editor.close();
+  }
+}
+
+/** Measures in a child process, which can leave the network without taking its caller along. */
+export async function measure({ home, data, project }) {
+  if (!findVSCode()) {
+    console.error(`The editor was not measured. ${NO_VSCODE}`);
+    return [];
+  }
+  const place = JSON.stringify({ home, data, workspace: project });
+  const child = spawn(process.execPath, [import.meta.filename, place], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const [output, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  if (status !== 0) throw new Error('The editor benchmark failed.');
+  return JSON.parse(output.trim().split('\n').at(-1));
+}
+
+if (process.argv[1] === import.meta.filename) {
+  await leaveNetwork();
+  console.log(JSON.stringify(await measureHere(JSON.parse(process.argv[2]))));
+}

@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { writeFile } from '../support/files';
+import { chat, request } from '../support/logs/vscode';
+import { editor, home } from './harness/scenario';
+
+const labels = (view) =>
+  editor.sidebarRows(view).evaluateAll((rows) => rows.map((row) => row.getAttribute('aria-label')));
+const shows = (view, pattern) => expect.poll(() => labels(view)).toContainEqual(expect.stringMatching(pattern));
+const toggle = (view, text) => editor.sidebarRows(view).filter({ hasText: text }).first().click();
+const sessions = async () =>
+  (await editor.tool('query_session_db', { sql: 'SELECT id FROM sessions', maxRows: 200 })).rows.flat();
+
+beforeAll(() => editor.command('workbench.view.extension.sessiondb'));
+
+test('the schema lists tables and columns, with row counts that follow the logs', async () => {
+  const before = (await sessions()).length;
+  home.chat('sidebar-one', [['Count me', 'Counted.']]);
+  await shows('Schema', new RegExp(`^sessions, ${before + 1} rows? · One conversation`));
+  await toggle('Schema', /^turns/);
+  await shows('Schema', /^user_message, TEXT · The whole prompt/);
+  await shows('Status', /^Index, up to date/);
+});
+
+test('a damaged line shows under its source, with its place', async () => {
+  const log = home.chat('sidebar-damaged', [['Half a log', 'Yes.']]);
+  fs.appendFileSync(log, '{"type": broken\n{"type":"hologram.projected","data":{}}\n');
+  await shows('Sources', /Copilot.*1 skipped · 1 unknown type/);
+  await toggle('Sources', '1 skipped');
+  await toggle('Sources', /^Skipped/);
+  await shows('Sources', /events\.jsonl:6$/);
+  await editor.screenshot('.vscode-test/sidebar.png');
+  home.chat('sidebar-damaged', [['Half a log', 'Yes.']]);
+  await expect.poll(async () => (await labels('Sources')).join()).not.toContain('skipped');
+});
+
+test('the scope is changed from its row, and binds the tools', async () => {
+  home.chat('sidebar-outside', [['Far away', 'Yes.']], { cwd: path.join(home.folder, 'far') });
+  await toggle('Status', /^Scope/);
+  await editor.pick('All sessions');
+  await shows('Status', /^Scope, all sessions/);
+  await expect.poll(sessions).toContain('sidebar-outside');
+  await editor.palette('SessionDB: Set Scope');
+  await editor.pick('This workspace');
+  await shows('Status', /^Sessions, \d+ in scope, \d+ outside/);
+  expect(await sessions()).not.toContain('sidebar-outside');
+  await editor.setting('sessiondb.scope', undefined);
+});
+
+test('the palette imports an exported chat, and names what is wrong with another file', async () => {
+  const importFromPalette = async (file) => {
+    await editor.palette('SessionDB: Import File');
+    await editor.page.locator('.quick-input-title', { hasText: 'Import a log' }).waitFor();
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).first().waitFor();
+    await editor.page.locator('.quick-input-box input').fill(file);
+    await editor.pick(path.basename(file));
+  };
+  const exported = chat(undefined, [request('sidebar-r1', 'What is a samovar?', 'An urn.')], {
+    responderUsername: 'Copilot',
+  });
+  await importFromPalette(writeFile(path.join(home.folder, 'exports', 'chat.json'), JSON.stringify(exported)));
+  await editor.notification('Imported 1 session (VS Code chat)');
+  expect(await home.rows("SELECT assistant_response FROM turns WHERE user_message LIKE '%samovar%'")).toEqual([
+    ['An urn.'],
+  ]);
+
+  const list = writeFile(path.join(home.folder, 'exports', '[x](command:y).txt'), 'milk');
+  await editor.evaluate(
+    (vscode, file) => vscode.commands.executeCommand('sessiondb.importFile', vscode.Uri.file(file)),
+    list,
+  );
+  const toast = await editor.notification('in no format that SessionDB knows');
+  expect(await toast.locator('.notification-list-item-message a').count()).toBe(0);
+});
