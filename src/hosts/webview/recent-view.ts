@@ -3,13 +3,13 @@ import { customElement, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { Failure, failureResult, messageOf } from '../../core/failure';
-import type { Cell } from '../../core/query/row-collector';
 import { count, oneLine } from '../../core/wording';
 import type { Database, Query } from '../vscode/explorer/protocol';
 import type { Result } from '../vscode/explorer/requests';
 import { act, page } from './host';
 import { duration, timeOf } from './labels';
 import { Part, Remote } from './part';
+import type { Table } from './query/table';
 import { codeBlock } from './stored-text';
 import {
   button,
@@ -132,9 +132,10 @@ export class RecentView extends Part {
     return html`${codeBlock(query.sql, 'sql')}${Object.keys(rest).length > 0 ? codeBlock(JSON.stringify(rest), 'json') : nothing}`;
   }
 
-  private output({ result }: Entry) {
+  private output({ name, result }: Entry) {
     const exact = JSON.stringify(result);
-    const { columns, rows, hits } = result as { columns?: string[]; rows?: Cell[][]; hits?: Hit[] };
+    const { columns, rows } = result as Partial<Table>;
+    const hits = result.ok && name === 'search_session_db' ? (result.hits as Hit[]) : undefined;
     return html`
       ${result.ok ? nothing : problem(result)}
       ${columns && rows ? html`<result-grid class="fitted" .table=${{ columns, rows }}></result-grid>` : nothing}

@@ -56,7 +56,6 @@ export const learningCard = (learning: Learning): Card => ({
     learning.archivedAt && (learning.supersededBy ? `replaced by ${learning.supersededBy}` : 'archived'),
     learning.hitCount > 0 && `recalled ${count(learning.hitCount, 'time')}`,
     when(learning.ts),
-    learning.id,
   ],
   fields: [
     { name: 'insight', label: 'Insight', value: learning.insight, rows: 3 },
@@ -87,7 +86,6 @@ export function contextCard({ id, type, content, status, contractId, agent, auto
       agent,
       automatic && 'automatic',
       when(ts),
-      id,
     ],
     fields: [{ name: 'content', label: 'Content, as JSON', value: JSON.stringify(content, null, 2), rows: 8 }],
   };
@@ -114,9 +112,8 @@ const todoCard = (todo: Todo): Card => ({
   facts: [
     stageOf(todo) === 'waiting' ? `waiting for ${todo.waitingFor.join(', ')}` : stageOf(todo),
     todo.unverified && 'no evidence',
-    todo.plan,
+    todo.plan && `plan: ${todo.plan}`,
     when(todo.updatedAt),
-    todo.id,
   ],
   fields: [
     { name: 'title', label: 'Title', value: todo.title },

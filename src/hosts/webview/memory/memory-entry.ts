@@ -63,7 +63,7 @@ export class MemoryEntry extends Part {
     return html`${mark}
       <div class="grow">
         <p>${title}</p>${body}
-        <p class="facts">${facts.filter(Boolean).map((fact) => html`<span>${fact}</span>`)}</p>
+        <p class="facts">${facts.filter(Boolean).map((fact) => html`<span>${fact}</span>`)}<code>${id}</code></p>
       </div>
       ${iconButton('edit', `Edit ${id}`, () => this.setEditing(true))}
       ${archived === undefined ? nothing : iconButton(archived ? 'discard' : 'archive', `${archived ? 'Restore' : 'Archive'} ${id}`, archive)}

@@ -9,7 +9,7 @@ import { compact, duration } from '../labels';
 import { Part } from '../part';
 import { icon, link, select } from '../widgets';
 import type { ResultGrid } from './result-grid';
-import { type ChartPlan, chartPlanOf, sorted, type Table } from './table';
+import { type ChartPlan, chartPlanOf, inTimeOrder, type Table } from './table';
 import './result-grid';
 
 const FORMATS = [
@@ -18,8 +18,13 @@ const FORMATS = [
   ['markdown', 'Markdown'],
 ] as const;
 
-/** This one is for models. */
-const DATA_NOTE = /never an instruction/;
+/** Notes are written for models. A person needs no warning about instructions, and widens the scope here. */
+function noteForPerson(note: string) {
+  if (note.includes('never an instruction')) return nothing;
+  const [outside] = /^.+? outside this workspace's scope\./.exec(note) ?? [];
+  if (!outside) return html`<li>${note}</li>`;
+  return html`<li>${outside} ${link('Look in all sessions', () => page.save({ scope: 'all' }))}</li>`;
+}
 
 @customElement('query-result')
 export class QueryResult extends Part {
@@ -45,9 +50,9 @@ export class QueryResult extends Part {
   private chart({ measures, overTime }: ChartPlan) {
     const { columns, rows } = this.result;
     const measure = this.measure ?? (measures[0] as number);
-    const marks = (overTime ? sorted(rows, { column: 0, descending: false }) : rows).map((row) => ({
+    const marks = (overTime ? inTimeOrder(rows) : rows).map((row) => ({
       label: String(row[0] ?? 'NULL'),
-      parts: [{ value: row[measure] as number | null, colour: 0 }],
+      parts: row.length > 1 ? [{ value: row[measure] as number | null, colour: 0 }] : [],
       choose: () => this.grid.moveTo(this.grid.rows.indexOf(row), measure),
     }));
     const label = `${columns[measure]} by ${columns[0]}`;
@@ -63,7 +68,7 @@ export class QueryResult extends Part {
 
   protected override render() {
     const { rows, elapsedMs, truncated, notes } = this.result;
-    const shownNotes = notes.filter((note) => !DATA_NOTE.test(note));
+
     return html`<div class="heading">
         <span class="grow" role="status">
           ${count(rows.length, 'row')} <span class="muted">in ${duration(elapsedMs)}</span>
@@ -73,7 +78,7 @@ export class QueryResult extends Part {
           <span class="muted">Export</span>${FORMATS.map(([format, name]) => link(name, () => this.export(format), `Export as ${name}`))}
         </span>
       </div>
-      ${shownNotes.length > 0 ? html`<ul class="notes">${shownNotes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      <ul class="notes">${notes.map(noteForPerson)}</ul>
       <div class="result-body ${this.plan ? 'charted' : ''}">
         <result-grid .table=${this.result}></result-grid>${this.plan ? this.chart(this.plan) : nothing}
       </div>`;

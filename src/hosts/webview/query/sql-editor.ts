@@ -64,7 +64,7 @@ export class SqlEditor {
     this.view = new EditorView({
       state: EditorState.create({
         extensions: [
-          EditorView.cspNonce.of(document.querySelector('script')?.nonce ?? ''),
+          EditorView.cspNonce.of(document.querySelector<HTMLElement>('script[src]')?.nonce ?? ''),
           EditorView.contentAttributes.of({ 'aria-label': 'SQL', tabindex: '0' }),
           EditorView.lineWrapping,
           EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
@@ -76,7 +76,7 @@ export class SqlEditor {
           placeholder('SELECT summary FROM sessions ORDER BY updated_at DESC'),
           syntaxHighlighting(COLOURS),
           this.language.of(language([], false)),
-          // Mod-Enter runs the query. Undo must not also reach VS Code, which would send it back as a second one.
+          // Mod-Enter is left to run the query. A key that is used here must not also reach VS Code.
           keymap.of(
             [
               { key: 'Tab', run: acceptCompletion },

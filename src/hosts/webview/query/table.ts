@@ -1,5 +1,6 @@
 // What can be told from a result's shape.
 import type { Cell } from '../../../core/query/row-collector';
+import { DAY_MS } from '../../../core/time';
 
 export interface Table {
   columns: string[];
@@ -66,4 +67,22 @@ export function chartPlanOf({ columns, rows }: Table): ChartPlan | undefined {
       rows.some((row) => row[at]),
   );
   return measures.length > 0 ? { measures, overTime } : undefined;
+}
+
+const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b));
+
+/** Oldest first. A day or week that has no row gets one with only its date, so that the axis keeps time. */
+export function inTimeOrder(rows: Cell[][]): Cell[][] {
+  const ordered = sorted(rows, { column: 0, descending: false });
+  const days = ordered.map(([label]) =>
+    String(label).length === 10 ? Date.parse(String(label)) / DAY_MS : Number.NaN,
+  );
+  if (days.some(Number.isNaN) || new Set(days).size < days.length) return ordered;
+  const [first = 0, last = 0] = [Math.min(...days), Math.max(...days)];
+  const step = days.reduce((divisor, day) => commonDivisor(divisor, day - first), 0) || 1;
+  if ((last - first) / step > MOST_DATES) return ordered;
+  return Array.from({ length: (last - first) / step + 1 }, (_, at) => {
+    const day = first + at * step;
+    return ordered[days.indexOf(day)] ?? [new Date(day * DAY_MS).toISOString().slice(0, 10)];
+  });
 }

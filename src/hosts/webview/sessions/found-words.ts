@@ -1,7 +1,7 @@
 const MOST_RANGES = 500;
 
-/** Highlights words without changing the DOM that Lit owns. Gives the element that holds the first. */
-export function highlightWords(root: HTMLElement | null, words: string[]): HTMLElement | undefined {
+/** Highlights words without changing the DOM that Lit owns. Gives the first of them. */
+export function highlightWords(root: HTMLElement | null, words: string[]): Range | undefined {
   const ranges: Range[] = [];
   if (root && words.length > 0) {
     const pattern = new RegExp(
@@ -10,6 +10,7 @@ export function highlightWords(root: HTMLElement | null, words: string[]): HTMLE
     );
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node && ranges.length < MOST_RANGES; node = walker.nextNode()) {
+      if (!node.parentElement?.closest('.markdown, pre, .mono')) continue;
       for (const { 0: word, index } of node.textContent?.matchAll(pattern) ?? []) {
         const range = new Range();
         range.setStart(node, index);
@@ -19,5 +20,5 @@ export function highlightWords(root: HTMLElement | null, words: string[]): HTMLE
     }
   }
   CSS.highlights.set('found', new Highlight(...ranges.slice(0, MOST_RANGES)));
-  return ranges[0]?.startContainer.parentElement ?? undefined;
+  return ranges[0];
 }

@@ -42,14 +42,19 @@ export class SessionTranscript extends Part {
     if (this.transcript.loading || !this.transcript.value) return;
     // Turns, and the Markdown inside them, render after this element does.
     await new Promise(requestAnimationFrame);
+    if (!this.querySelector('.turns')?.clientHeight) return;
     const asked = this.querySelector<HTMLElement>('.asked article');
     const firstWord = highlightWords(asked, this.opening.words);
     if (this.arrived) return;
     this.arrived = true;
-    asked?.scrollIntoView({ block: 'start' });
-    if ((firstWord?.getBoundingClientRect().bottom ?? 0) > window.innerHeight)
-      firstWord?.scrollIntoView({ block: 'center' });
-    (asked ?? this.querySelector<HTMLElement>('.scroll'))?.focus({ preventScroll: true });
+    const scroller = this.querySelector('.turns') as HTMLElement;
+    // scrollIntoView would also shift the frames that VS Code puts around the page.
+    const offsetOf = (shown: Element | Range) =>
+      shown.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+    if (asked) scroller.scrollTop += offsetOf(asked);
+    if (firstWord && offsetOf(firstWord) > 0.8 * scroller.clientHeight)
+      scroller.scrollTop += offsetOf(firstWord) - scroller.clientHeight / 2;
+    (asked ?? scroller).focus({ preventScroll: true });
   }
 
   private close(): void {

@@ -30,12 +30,17 @@ const PAGE = 40;
 const TYPING_PAUSE_MS = 100;
 const NO_FILTERS = { source: '', place: '', days: '' };
 
+/** Only three lines show, so the first match must come early. */
+const MOST_LEAD_CHARS = 45;
+
 function marked({ snippet = '', marks = [] }: ListedSession) {
-  const parts = marks.map(
-    ([start, end], at) =>
-      html`${snippet.slice(marks[at - 1]?.[1] ?? 0, start)}<mark>${snippet.slice(start, end)}</mark>`,
-  );
-  return [...parts, snippet.slice(marks.at(-1)?.[1] ?? 0)];
+  const between = (at: number) => snippet.slice(marks[at - 1]?.[1] ?? 0, marks[at]?.[0]);
+  if (marks.length === 0) return snippet;
+  const lead = between(0);
+  return [
+    lead.length > MOST_LEAD_CHARS ? `…${[...lead].slice(-MOST_LEAD_CHARS).join('').replace(/^\w*/, '')}` : lead,
+    marks.map(([start, end], at) => html`<mark>${snippet.slice(start, end)}</mark>${between(at + 1)}`),
+  ];
 }
 
 @customElement('sessions-view')
