@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { appendLines, makePrivateFolder, replaceFile } from '../durable-files';
 import type { Masker } from '../privacy/masker';
+import type { EntryCounts } from './entry-counts';
 
 export const MEMORY_TABLES = [
   'stored_learnings',
@@ -23,7 +24,7 @@ export interface BackupFile {
   label: string;
 }
 
-const FORMAT = 'sessiondb-memory-backup';
+export const BACKUP_FORMAT = 'sessiondb-memory-backup';
 const NAME = /^memory-(\d{4}-\d\d-\d\dT\d\d)(\d\d)(\d\d\.\d{3}Z)-([\w-]+)\.json$/;
 const KEPT = { daily: 7, other: 3 };
 
@@ -46,7 +47,7 @@ export function listBackups(storeFile: string): BackupFile[] {
     });
 }
 
-const save = (file: string, tables: MemoryRows) => replaceFile(file, JSON.stringify({ format: FORMAT, tables }));
+const save = (file: string, tables: MemoryRows) => replaceFile(file, JSON.stringify({ format: BACKUP_FORMAT, tables }));
 
 /** Adds a backup, and removes the oldest of those with its label. */
 export function writeBackup(storeFile: string, tables: MemoryRows, reason: string): BackupFile {
@@ -67,20 +68,19 @@ export function readBackup(file: string): MemoryRows | undefined {
   try {
     const { format, tables } = JSON.parse(text);
     const isWhole = MEMORY_TABLES.every((table) => tables[table].every((row: Row) => typeof row.project === 'string'));
-    return format === FORMAT && isWhole ? tables : undefined;
+    return format === BACKUP_FORMAT && isWhole ? tables : undefined;
   } catch {
     return undefined;
   }
 }
 
-export function entryCounts(tables: MemoryRows) {
+export function entryCounts(tables: MemoryRows): EntryCounts {
   return {
     learnings: tables.stored_learnings.length,
     context: tables.stored_context.length,
     todos: tables.stored_todos.length,
   };
 }
-export type EntryCounts = ReturnType<typeof entryCounts>;
 
 /** The rows without the forgotten entries, their text in the audit log, or links to a todo that is not there. */
 export function withoutForgotten(storeFile: string, tables: MemoryRows): MemoryRows {

@@ -6,7 +6,6 @@ import type { Store } from '../store/store';
 import { DAY_MS } from '../time';
 import {
   type BackupFile,
-  type EntryCounts,
   entryCounts,
   listBackups,
   MEMORY_TABLES,
@@ -16,6 +15,7 @@ import {
   withoutForgotten,
   writeBackup,
 } from './backup-files';
+import type { EntryCounts } from './entry-counts';
 
 const noRows = () => Object.fromEntries(MEMORY_TABLES.map((table) => [table, [] as Row[]])) as MemoryRows;
 

@@ -63,7 +63,12 @@ export class MemoryWrite extends MemoryDraft {
   }
 
   /** `detail` must be masked already. */
-  async audit(action: AuditRow['action'], entry: EntryRef | undefined, detail: object | null): Promise<void> {
+  async audit(
+    action: AuditRow['action'],
+    entry: EntryRef | undefined,
+    detail: object | null,
+    project = this.project,
+  ): Promise<void> {
     const entryId = entry
       ? `(SELECT entry_id FROM ${ENTRY_TABLES[entry.kind]} WHERE project = ?2 AND id = ?6)`
       : 'NULL';
@@ -72,7 +77,7 @@ export class MemoryWrite extends MemoryDraft {
        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ${entryId})`,
       [
         randomId(),
-        this.project,
+        project,
         this.now,
         action,
         entry?.kind ?? 'memory',

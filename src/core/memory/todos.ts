@@ -146,3 +146,10 @@ export function updateTodos(context: Context, input: TodosInput) {
     return { todos };
   });
 }
+
+/** A todo's status as a person reads it. */
+export function todoState({ status, ready, unverified, waitingFor, claimedBy }: Todo): string {
+  if (status === 'pending') return ready ? 'ready' : `waiting for ${waitingFor.join(', ')}`;
+  if (status === 'done') return unverified ? 'done, unverified' : 'done';
+  return claimedBy ? `${status}, ${claimedBy}` : status;
+}

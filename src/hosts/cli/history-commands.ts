@@ -29,7 +29,9 @@ export function addHistoryCommands(program: Command, terminal: Terminal): void {
     .action(async (options) => (await import('./indexing')).index(terminal, options));
 
   scoped('search <words...>', 'find sessions by plain words, a question or an error message')
-    .addOption(new Option('--kind <kinds...>', 'where to look').choices(PASSAGE_KINDS))
+    .addOption(
+      new Option('--kind <kinds...>', "where to look; doc is the folder's Markdown").choices([...PASSAGE_KINDS, 'doc']),
+    )
     .option(...since)
     .option(...until)
     .addOption(new Option('--source <agent>', "only this agent's sessions").choices(SOURCE_NAMES))
@@ -70,7 +72,10 @@ export function addHistoryCommands(program: Command, terminal: Terminal): void {
     .option('--all', 'widen the scope to every session')
     .action(async (tool, input, options) => (await reading()).call(terminal, tool, input, options));
 
-  command('import <file>', 'store a lone log, an exported chat, or the database of Chronicle or AgentDB')
+  command(
+    'import <file>',
+    'store a lone log, an exported chat, exported memory, or the database of Chronicle or AgentDB',
+  )
     .option(...json)
     .action(async (file, options) => (await upkeep()).importFile(terminal, file, options));
 

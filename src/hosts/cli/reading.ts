@@ -5,6 +5,7 @@ import type { Activity, Totals } from '../../core/history/activity';
 import type { TableOutline } from '../../core/history/schema-outline';
 import type { Hit } from '../../core/history/search/hits';
 import type { SessionFacts, SessionRow, TurnRow } from '../../core/history/session-detail';
+import type { DocHit } from '../../core/memory/docs/search-docs';
 import type { QueryResult } from '../../core/query/door';
 import { toCsv, toMarkdown } from '../../core/table-formats';
 import { count, cutText, oneLine } from '../../core/wording';
@@ -53,7 +54,7 @@ export async function query(
   printRows(terminal, await terminal.callTool('query_session_db', input, viewpoint), options.format);
 }
 
-function highlighted({ snippet, marks = [] }: Hit): string {
+function highlighted({ snippet, marks = [] }: Hit | DocHit): string {
   if (!process.stdout.isTTY || process.env.NO_COLOR) return plain(snippet);
   return marks.reduceRight(
     (text, [from, to]) => `${text.slice(0, from)}\u001b[1m${text.slice(from, to)}\u001b[22m${text.slice(to)}`,
@@ -69,9 +70,10 @@ export async function search(
   const { workspace, json, kind, ...filters } = options;
   const input = { query: await argumentOrInput(words.join(' ')), kinds: kind, ...filters };
   const result = await terminal.callTool('search_session_db', input, terminal.personView({ workspace }));
-  terminal.show<{ hits: Hit[] }>(result, json, ({ hits }) =>
+  terminal.show<{ hits: (Hit | DocHit)[] }>(result, json, ({ hits }) =>
     hits
       .map((hit) => {
+        if (hit.kind === 'doc') return `${plain(hit.evidence)}  line ${hit.line}  doc\n  ${highlighted(hit)}\n`;
         const facts = [hit.evidence, hit.timestamp?.slice(0, 16), hit.source, hit.repository, hit.kind]
           .filter(Boolean)
           .join('  ');

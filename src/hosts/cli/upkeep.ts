@@ -1,5 +1,6 @@
 // The commands that change what the store holds.
 import { readConfig, updateConfig } from '../../core/config/config';
+import { describeEntries } from '../../core/memory/entry-counts';
 import { SOURCE_NAMES } from '../../core/sources/records';
 import { count } from '../../core/wording';
 import { describeSkipped } from './indexing';
@@ -9,9 +10,11 @@ import { type Terminal, UsageError } from './terminal';
 export async function importFile(terminal: Terminal, file: string, options: { json?: boolean }): Promise<void> {
   const result = await terminal.run('sessions.import', { file }, terminal.personView());
   if (options.json) return terminal.print(JSON.stringify({ ok: true, ...result }));
-  terminal.print(
-    plain([`Imported ${count(result.sessions.length, 'session')} (${result.format}).`, ...result.sessions].join('\n')),
-  );
+  const { format, sessions, memory } = result;
+  const what = memory
+    ? `${describeEntries(memory)}${memory.project ? ` into ${memory.project}` : ''}`
+    : count(sessions.length, 'session');
+  terminal.print(plain([`Imported ${what} (${format}).`, ...sessions].join('\n')));
   for (const note of result.notes) terminal.tell(note);
   for (const problem of result.skipped) terminal.tell(`Skipped ${describeSkipped(problem)}`);
 }

@@ -5,6 +5,8 @@ import { schemaOutline } from '../../core/history/schema-outline';
 import { findSession, recentSessions } from '../../core/history/session-detail';
 import { type SessionFilters, sessionCondition } from '../../core/history/session-filters';
 import { importLog } from '../../core/indexing/import-log';
+import { removeExcludedDocs } from '../../core/memory/docs/doc-rows';
+import { importMemory, type MemoryImportResult } from '../../core/memory/transfer/import-memory';
 import { Admission } from '../../core/privacy/admission';
 import { deleteSessions } from '../../core/privacy/deletion';
 import { pruneSessions, rejectedSessions } from '../../core/privacy/prune';
@@ -34,8 +36,9 @@ export const historyOperations = {
 
   'sessions.delete': writeOperation(({ ids }: { ids: string[] }, { store }) => deleteSessions(store, ids)),
 
-  'sessions.import': writeOperation(({ file }: { file: string }, context) =>
-    importLog(context, file, { signal: context.signal }),
+  'sessions.import': writeOperation(
+    async ({ file }: { file: string }, context): Promise<MemoryImportResult> =>
+      (await importMemory(context, file)) ?? importLog(context, file, { signal: context.signal }),
   ),
 
   'config.read': readOperation(async (_: null, { config }) => config),
@@ -54,7 +57,9 @@ export const historyOperations = {
 
   /** Records a person's consent to the rules of a preview, and applies them now and from now on. */
   'rules.confirm': writeOperation(async ({ rules }: { rules: string }, { store, location }) => {
-    const admission = new Admission(await updateConfig(() => ({ confirmedRules: rules })), location);
+    const config = await updateConfig(() => ({ confirmedRules: rules }));
+    const admission = new Admission(config, location);
+    await removeExcludedDocs(store, config);
     const removed = admission.confirmed ? await pruneSessions(store, admission) : 0;
     await scrubIfRequested(store);
     return { removed };

@@ -76,7 +76,7 @@ FROM {store}.stored_audit_log a WHERE {project_in_scope}
   AND NOT EXISTS (SELECT 1 FROM {store}.stored_learnings l WHERE l.entry_id = a.entry_id AND l.visibility <> 'agent')
 LIMIT -1 OFFSET 0;
 
--- One section of a Markdown file in an open folder.
+-- One section of a Markdown file in an open folder. The files are read when a query names this table.
 CREATE VIEW doc_fragments AS SELECT
   source_path, -- TEXT: The file, relative to its folder, with forward slashes.
   heading, -- TEXT: The section's heading. NULL for the text before the first one.

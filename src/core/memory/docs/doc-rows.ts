@@ -1,0 +1,88 @@
+// The rows of the Markdown index, kept in step with its full-text table.
+import path from 'node:path';
+import { type Config, expandPath } from '../../config/config';
+import { folderKey } from '../../paths';
+import { withRealPath } from '../../scope';
+import type { Connection } from '../../store/driver';
+import { eachOf, insertRows } from '../../store/insert-rows';
+import { requestScrub } from '../../store/scrub';
+import { extraSpellings } from '../../store/spellings';
+import type { Store } from '../../store/store';
+import { sqlTime } from '../../time';
+import type { DocSection } from './sections';
+
+export interface DocFile {
+  path: string;
+  stamp: string;
+  revisionHash: string;
+  sections: DocSection[];
+}
+
+const INDEXED = 'heading, content, terms, source_path';
+const COLUMNS = [
+  'folder_id',
+  'source_path',
+  'revision_hash',
+  'indexed_at',
+  'line',
+  'anchor',
+  'heading',
+  'content',
+  'terms',
+];
+const THESE_FILES = `folder_id = ? AND source_path IN ${eachOf()}`;
+
+export async function removeDocs(db: Connection, folder: string, paths: string[]): Promise<void> {
+  const params = [folder, JSON.stringify(paths)];
+  await db.run(
+    `INSERT INTO doc_index (doc_index, rowid, ${INDEXED})
+     SELECT 'delete', id, ${INDEXED} FROM stored_doc_fragments WHERE ${THESE_FILES}`,
+    params,
+  );
+  await db.run(`DELETE FROM stored_doc_fragments WHERE ${THESE_FILES}`, params);
+  await db.run(`DELETE FROM doc_files WHERE ${THESE_FILES}`, params);
+}
+
+/** The files must have no rows yet. */
+export async function addDocs(db: Connection, folder: string, files: DocFile[]): Promise<void> {
+  const now = sqlTime(Date.now());
+  const fragments = files.flatMap((file) =>
+    file.sections.map(({ line, anchor, heading, content }) => {
+      return [folder, file.path, file.revisionHash, now, line, anchor, heading, content, extraSpellings(content)];
+    }),
+  );
+  const stamps = files.map((file) => [folder, file.path, file.stamp]);
+  await insertRows(db, 'doc_files', ['folder_id', 'source_path', 'stamp'], stamps);
+  await insertRows(db, 'stored_doc_fragments', COLUMNS, fragments);
+  await db.run(
+    `INSERT INTO doc_index (rowid, ${INDEXED}) SELECT id, ${INDEXED} FROM stored_doc_fragments WHERE ${THESE_FILES} ORDER BY id`,
+    [folder, JSON.stringify(files.map((file) => file.path))],
+  );
+}
+
+/** Whether a path lies in a folder that `exclude` names. */
+export function exclusionOf({ exclude }: Config): (file: string) => boolean {
+  const keys = exclude.map(expandPath).flatMap(withRealPath).map(folderKey);
+  return (file) => keys.some((key) => folderKey(file).startsWith(key));
+}
+
+/** Removes what was indexed before its folder was excluded, and asks for a scrub. */
+export async function removeExcludedDocs(store: Store, config: Config): Promise<void> {
+  const isExcluded = exclusionOf(config);
+  const folders = await store.read((db) =>
+    db.all<{ folder: string; paths: string }>(
+      'SELECT folder_id AS folder, json_group_array(source_path) AS paths FROM doc_files GROUP BY folder_id',
+    ),
+  );
+  for (const { folder, paths } of folders) {
+    const spellings = withRealPath(folder);
+    const excluded = (JSON.parse(paths) as string[]).filter((file) =>
+      spellings.some((at) => isExcluded(path.join(at, file))),
+    );
+    if (excluded.length === 0) continue;
+    await store.write(async (db) => {
+      await removeDocs(db, folder, excluded);
+      await requestScrub(db);
+    });
+  }
+}

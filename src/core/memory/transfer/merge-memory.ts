@@ -1,0 +1,88 @@
+import { Failure } from '../../failure';
+import { insertMemory } from '../backup';
+import { entryCounts, type MemoryRows, maskRow, type Row } from '../backup-files';
+import { ENTRY_TABLES, type EntryKind } from '../entries';
+import type { EntryCounts } from '../entry-counts';
+import { type MemoryWrite, randomId } from '../memory-write';
+import { checkPrerequisites } from '../todos';
+import type { PortableRows } from './portable-memory';
+
+export interface MergedMemory extends EntryCounts {
+  /** Entries whose ids the project had already. Those stay as they were. */
+  alreadyThere: number;
+}
+
+const keyOf = (...parts: unknown[]) => JSON.stringify(parts);
+
+async function checkTodos({ db }: MemoryWrite, project: Row[string] | undefined): Promise<void> {
+  const todos = await db.all<{ id: string; others: string }>(
+    `SELECT id, (SELECT json_group_array(depends_on) FROM stored_todo_deps d WHERE d.project = t.project AND d.todo_id = t.id) AS others
+     FROM stored_todos t WHERE project = ?`,
+    [project],
+  );
+  checkPrerequisites(new Map(todos.map(({ id, others }) => [id, JSON.parse(others)])));
+}
+
+/** Adds the entries that are not there yet, each with its prerequisites and its audit rows. Nothing stored changes. */
+export async function mergeMemory(write: MemoryWrite, given: PortableRows, format: string): Promise<MergedMemory> {
+  const placed = (row: object) => maskRow({ ...row, project: (row as Row).project ?? write.project }, write.masker);
+  const entryIds = new Map<string, string>();
+  const inFile = new Set<string>();
+  let alreadyThere = 0;
+
+  const newEntries = async (kind: EntryKind, rows: { id: string }[]): Promise<Row[]> => {
+    const stored = await write.db.all<Row>(`SELECT project, id FROM ${ENTRY_TABLES[kind]}`);
+    const known = new Set(stored.map(({ project, id }) => keyOf(kind, project, id)));
+    return rows.map(placed).flatMap((row) => {
+      const key = keyOf(kind, row.project, row.id);
+      write.checkId(`The id of a ${kind}`, row.id as string);
+      if (inFile.has(key))
+        throw new Failure('invalid_input', `\`id\`: the file has the ${kind} ${row.id} twice.`, 'Nothing was stored.');
+      inFile.add(key);
+      if (known.has(key)) alreadyThere += 1;
+      else entryIds.set(key, randomId());
+      return known.has(key) ? [] : [{ ...row, entry_id: entryIds.get(key) as string }];
+    });
+  };
+  const learnings = await newEntries('learning', given.learnings);
+  const context = await newEntries('context', given.context);
+  const todos = await newEntries('todo', given.todos);
+  const links = given.todo_deps.map(placed);
+  const stray = links.find(({ project, todo_id }) => !inFile.has(keyOf('todo', project, todo_id)));
+  if (stray)
+    throw new Failure(
+      'invalid_input',
+      `\`todo_deps\` names no todo of the file: ${stray.todo_id}.`,
+      'Nothing was stored.',
+    );
+
+  // The record of entries that are gone comes along only into a project that has no record of its own.
+  const audited = await write.db.all<Row>('SELECT DISTINCT project FROM stored_audit_log');
+  const auditRows = given.audit_log.map(placed).flatMap((row) => {
+    const key = keyOf(row.kind, row.project, row.target_id);
+    const entry_id = entryIds.get(key) ?? null;
+    if (!entry_id && audited.some(({ project }) => project === row.project)) return [];
+    // Text that belongs to no entry could be neither hidden nor forgotten.
+    return [
+      {
+        ...row,
+        entry_id,
+        write_id: randomId(),
+        detail: entry_id || row.kind === 'memory' ? (row.detail ?? null) : null,
+      },
+    ];
+  });
+  const tables: MemoryRows = {
+    stored_learnings: learnings.map((row) => ({ ...row, updated_at: row.updated_at ?? (row.ts as string) })),
+    stored_context: context,
+    stored_todos: todos,
+    stored_todo_deps: links.filter(({ project, todo_id }) => entryIds.has(keyOf('todo', project, todo_id))),
+    stored_audit_log: auditRows,
+  };
+  await insertMemory(write.db, tables);
+  for (const project of new Set([...learnings, ...context, ...todos].map((row) => row.project))) {
+    await checkTodos(write, project);
+    await write.audit('import', undefined, { format }, project as string);
+  }
+  return { ...entryCounts(tables), alreadyThere };
+}
