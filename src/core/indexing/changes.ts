@@ -79,7 +79,12 @@ export async function findChanges(db: Connection, discoveries: Discovery[], rule
   for (const { source, logs } of discoveries) {
     for (const log of logs) {
       const entry = pendingLog(log, source, rules.maskSignature);
-      if (stamps.get(logId(log)) !== entry.stamp) changes.pending.push(entry);
+      const stamp = stamps.get(logId(log));
+      if (stamp !== entry.stamp)
+        changes.pending.push({
+          ...entry,
+          newReader: !!stamp && !stamp.startsWith(rulesStamp(source, rules.maskSignature)),
+        });
       stamps.delete(logId(log));
     }
   }
@@ -95,7 +100,7 @@ export async function findChanges(db: Connection, discoveries: Discovery[], rule
       changes.missing.push(id);
     else if (imported && source in READERS && !stamps.get(id)?.startsWith(rulesStamp(source, rules.maskSignature))) {
       const log = (await readerOf(source).recognize(path, new Scan())).find((found) => logId(found) === id);
-      if (log) changes.pending.push(pendingLog(log, source, rules.maskSignature, true));
+      if (log) changes.pending.push({ ...pendingLog(log, source, rules.maskSignature, true), newReader: true });
     }
   }
 

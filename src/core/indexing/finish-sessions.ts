@@ -35,9 +35,10 @@ export async function finishSessions(db: Connection, keys: number[]): Promise<vo
          AND (logged.call_id = hook.call_id OR logged.target = hook.target OR logged.fingerprint = hook.fingerprint))`,
     list,
   );
-  // An export of a chat that is stored under another id has nothing of its own.
+  // A session that only copies others has nothing to show: an export, a stray subagent log, an unused fork.
   const empty = await db.all<{ id: string }>(
-    `${SESSION_IDS} AND secondary AND turn_count = 0 AND log_id IS NOT NULL`,
+    `${SESSION_IDS} AND turn_count = 0 AND log_id IS NOT NULL
+       AND NOT EXISTS (SELECT 1 FROM stored_token_usage WHERE session_id = stored_sessions.id)`,
     list,
   );
   if (empty.length > 0)

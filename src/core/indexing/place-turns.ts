@@ -1,5 +1,5 @@
 // Which index each turn of a log gets, and which stored turns it replaces.
-import type { PreparedTurn } from './row-shapes';
+import { type PreparedTurn, STANDING } from './row-shapes';
 
 export interface TurnState {
   index: number;
@@ -19,6 +19,8 @@ export interface PlacedTurn {
 export interface Placement {
   write: PlacedTurn[];
   remove: number[];
+  /** A turn before the log's last one differs from what stays stored, so no later read may skip it. */
+  unsettled?: boolean;
 }
 
 type HolderOf = (turn: PreparedTurn) => string | undefined;
@@ -38,8 +40,16 @@ export function placeCleanLog(turns: PreparedTurn[], stored: TurnState[], holder
   return { write: placed.slice(same), remove: states.slice(same).map(({ index }) => index) };
 }
 
-/** A damaged log only adds. A stored turn keeps its index, and gives way only to a fuller form of itself. */
-export function placeDamagedLog(turns: PreparedTurn[], stored: TurnState[], holderOf: HolderOf): Placement {
+/**
+ * A damaged log only adds. A stored turn keeps its index, and gives way only to a fuller form of itself, or to
+ * one as full from a better reader.
+ */
+export function placeDamagedLog(
+  turns: PreparedTurn[],
+  stored: TurnState[],
+  holderOf: HolderOf,
+  newReader: boolean,
+): Placement {
   const placeOfKey = new Map(stored.map(({ key }, place) => [key, place]));
   const lastKnown = turns.findLastIndex(({ key }) => placeOfKey.has(key));
   const placement: Placement = { write: [], remove: [] };
@@ -54,7 +64,15 @@ export function placeDamagedLog(turns: PreparedTurn[], stored: TurnState[], hold
     const placed = { index: state.index, turn, heldBy: holderOf(turn) };
     // When the next prompt's line is lost, this turn swallows that turn's work, which is stored already.
     const endsAsBefore = !following || following.key === turns[at + 1]?.key;
-    if (isCurrent(state, placed) || turn.weight < state.weight || !endsAsBefore) continue;
+    const mayBeEqual = newReader || state.copied || placed.heldBy !== undefined;
+    const isFuller = mayBeEqual ? turn.weight >= state.weight : turn.weight > state.weight;
+    // When the line that marks a fork is lost, its copies pass for its own turns.
+    const lostItsMark = state.copied && turn.standing === STANDING.own;
+    if (isCurrent(state, placed)) continue;
+    if (!isFuller || !endsAsBefore || lostItsMark) {
+      placement.unsettled ||= at < turns.length - 1;
+      continue;
+    }
     placement.remove.push(state.index);
     placement.write.push(placed);
   }

@@ -15,6 +15,7 @@ export interface Arrival {
   logPath: string;
   /** The log was read without a single problem. */
   clean: boolean;
+  newReader: boolean;
 }
 
 interface StoredSession extends SessionFields {
@@ -57,6 +58,8 @@ function mergedFields(fresh: SessionFields, stored: StoredSession, authority: Au
 export class SessionWriter {
   /** Logs that were resumed but turned out to need reading whole. */
   readonly needWholeLog = new Set<string>();
+  /** Logs whose next read must start from the top. */
+  readonly unsettled = new Set<string>();
   /** Other sessions whose copied turns changed hands. */
   private readonly reread = new Set<string>();
   private readonly buffer = new RowBuffer();
@@ -158,7 +161,11 @@ export class SessionWriter {
       this.needWholeLog.add(arrival.logId);
       return [];
     }
-    const placement = (authority === 'truth' ? placeCleanLog : placeDamagedLog)(turns, states, contest.holderOf);
+    const placement =
+      authority === 'truth'
+        ? placeCleanLog(turns, states, contest.holderOf)
+        : placeDamagedLog(turns, states, contest.holderOf, arrival.newReader);
+    if (placement.unsettled) this.unsettled.add(arrival.logId);
     await this.release(stored, placement);
     await this.resolveEarlierErrors(stored, placement, authority);
     await removePassages(db, [passageId(stored.key, 0, 'summary')]);

@@ -1,14 +1,19 @@
 import type { Admission } from '../privacy/admission';
 import type { Connection } from '../store/driver';
 import { eachOf, insertRows } from '../store/insert-rows';
+import { sqlInSession } from '../store/passage-id';
 import { logId } from './discover';
 import type { LogResult, ReadTask } from './read-log';
+import { removeSessions } from './remove-rows';
+import type { PreparedSession } from './row-shapes';
 import { type Arrival, SessionWriter } from './session-writer';
 
 export interface PendingLog extends ReadTask {
   /** Stored with the log, and compared at the next pass. */
   stamp: string;
   imported: boolean;
+  /** It was last read under other rules, such as an older reader. */
+  newReader?: boolean;
 }
 
 const LOG_COLUMNS = [
@@ -25,12 +30,41 @@ const LOG_COLUMNS = [
   'problems',
 ];
 
+/**
+ * A reader makes an id up when the line that names the session is lost. The log is still the same session, and
+ * once it is mended the made-up one goes. Returns the session that each log last held.
+ */
+async function keepSessionIds(db: Connection, batch: [PendingLog, LogResult][]): Promise<Map<string, string>> {
+  const logs = await db.all<{ id: string; session: string; damaged: number }>(
+    `SELECT id, session_id AS session, skipped_count AS damaged FROM logs WHERE session_id IS NOT NULL AND id IN ${eachOf()}`,
+    [JSON.stringify(batch.map(([{ log }]) => logId(log)))],
+  );
+  const known = new Map(logs.map((log) => [log.id, log]));
+  for (const [{ log }, { sessions, skippedCount }] of batch) {
+    const [before, [session]] = [known.get(logId(log)), sessions];
+    if (!before || !session || sessions.length > 1 || session.fields.id === before.session) continue;
+    if (skippedCount > 0) session.fields.id = before.session;
+    else if (before.damaged && (await startsWithTurnOf(db, before.session, session)))
+      await removeSessions(db, [before.session]);
+  }
+  return new Map(logs.map(({ id, session }) => [id, session]));
+}
+
+async function startsWithTurnOf(db: Connection, storedId: string, { turns }: PreparedSession): Promise<boolean> {
+  const first = await db.get<{ key: number }>(
+    `SELECT t.key FROM stored_sessions s JOIN turn_states t ON ${sqlInSession('t.id', 's.key')} WHERE s.id = ? LIMIT 1`,
+    [storedId],
+  );
+  return turns.some(({ key }) => key === first?.key);
+}
+
 /** Stores what some logs held together with the fact that they were read, so a crash cannot part the two. */
 export async function writeBatch(
   db: Connection,
   batch: [PendingLog, LogResult][],
   admission: Admission,
 ): Promise<string[]> {
+  const knownIds = await keepSessionIds(db, batch);
   const ids = batch.flatMap(([, { sessions }]) => sessions.map(({ fields }) => fields.id));
   const tombstones = await db.all<{ id: string }>(`SELECT id FROM deleted_sessions WHERE id IN ${eachOf()}`, [
     JSON.stringify(ids),
@@ -38,11 +72,11 @@ export async function writeBatch(
   const deleted = new Set(tombstones.map(({ id }) => id));
 
   const arrivals: Arrival[] = [];
-  for (const [{ log }, { sessions, skippedCount }] of batch) {
+  for (const [{ log, newReader = false }, { sessions, skippedCount }] of batch) {
     for (const session of sessions) {
       const isEmpty = session.turns.length === 0 && session.firstTurn === 0;
       if (isEmpty || deleted.has(session.fields.id) || !admission.admits(session.fields)) continue;
-      arrivals.push({ session, logId: logId(log), logPath: log.path, clean: skippedCount === 0 });
+      arrivals.push({ session, logId: logId(log), logPath: log.path, clean: skippedCount === 0, newReader });
     }
   }
   const writer = new SessionWriter(db);
@@ -59,10 +93,10 @@ export async function writeBatch(
       log.path,
       log.part,
       again ? '' : stamp,
-      sessions.length === 1 ? sessions[0]?.fields.id : undefined,
+      sessions.length === 1 ? sessions[0]?.fields.id : knownIds.get(id),
       Number(imported),
       sessions.some(({ fields }) => !admission.admits(fields)) ? admission.signature : undefined,
-      bookmark && stored.has(id) && !again ? JSON.stringify(bookmark) : undefined,
+      bookmark && stored.has(id) && !again && !writer.unsettled.has(id) ? JSON.stringify(bookmark) : undefined,
       skippedCount,
       skippedCount + unknownTypes.length > 0
         ? JSON.stringify({ skipped, unknownTypes, failed: result.failed })

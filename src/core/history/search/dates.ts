@@ -3,6 +3,8 @@ import { DAY_MS } from '../../time';
 export interface Period {
   from: number;
   to: number;
+  /** It names no year, as "in June" does, so it stands for that time of every year. */
+  yearly?: boolean;
   /** The words that named it. */
   text: string;
 }
@@ -27,7 +29,8 @@ export async function periodIn(question: string, now = new Date()): Promise<Peri
     else date.setFullYear(date.getFullYear() - 1);
   }
   const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
-  const between = (from: Date, to: Date) => ({ from: from.getTime(), to: to.getTime(), text });
+  const yearly = start.isCertain('month') && !start.isCertain('year');
+  const between = (from: Date, to: Date) => ({ from: from.getTime(), to: to.getTime(), yearly, text });
   if (end) return between(new Date(year, month, day), new Date(end.date().getTime() + DAY_MS / 2));
   if (/past|last \d/i.test(text)) return between(date, now);
   if (/year/i.test(text)) return between(new Date(year, 0), new Date(year + 1, 0));

@@ -1,4 +1,5 @@
 // Turns plain words, or a whole question, into full-text expressions. Nothing the caller types is FTS5 syntax.
+import { stemmer } from 'stemmer';
 import { humpsOf, languageToken, pairsOf, UNSPACED_RUN } from '../../store/spellings';
 import { isStopWord } from './stop-words';
 import { otherForms } from './word-forms';
@@ -10,15 +11,16 @@ export interface Concept {
   match: string;
   /** Tried in turn when `match` finds nothing. */
   fallbacks: string[];
-  /** Its parts, which raise a hit but do not make one. */
+  /** Its parts and relatives, which raise a hit but do not make one. */
   parts: string[];
   /** What to look for in a snippet. */
   needles: string[];
-  /** Set for a plain word, which may be a typo. */
+  /** Set for a plain word. */
   word?: string;
 }
 
 const MOST_CONCEPTS = 40;
+const ROOT_LETTERS = 5;
 const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 
 export const phrase = (...words: string[]) => `"${words.join(' ').replaceAll('"', ' ')}"`;
@@ -27,12 +29,20 @@ const allOf = (words: string[]) => `(${words.map((word) => phrase(word)).join(' 
 
 function wordConcept(word: string): Concept {
   const forms = [word, ...otherForms(word.toLowerCase())];
-  const fallbacks = word.length >= 4 ? [`${phrase(word)}*`] : [];
+  // `roadmap` may have been written `road map`, and `parseconfig` as `parse_config`.
+  const splits = Array.from({ length: Math.max(0, Math.min(word.length, 24) - 4) }, (_, at) =>
+    phrase(word.slice(0, at + 2), word.slice(at + 2)),
+  );
+  const fallbacks = word.length >= 4 ? [anyOf([`${phrase(word)}*`, ...splits])] : [];
+  // Words that start alike are often related in ways that stemming misses: `config` and `configuration`.
+  const stem = stemmer(word);
+  const parts =
+    word.length >= ROOT_LETTERS && stem.length >= ROOT_LETTERS - 1 ? [`${phrase(stem.slice(0, ROOT_LETTERS))}*`] : [];
   // A full commit hash also finds the short one that git printed.
   if (/^[0-9a-f]{8,64}$/i.test(word) && /\d/.test(word)) {
     for (let length = 7; length < Math.min(word.length, 13); length += 1) forms.push(word.slice(0, length));
   }
-  return { text: word, match: anyOf(forms.map((form) => phrase(form))), fallbacks, parts: [], needles: forms, word };
+  return { text: word, match: anyOf(forms.map((form) => phrase(form))), fallbacks, parts, needles: forms, word };
 }
 
 /** `foo-bar`, `parse_config`, `parseConfig`, `src/cart.js` or a quoted phrase. */

@@ -9,6 +9,8 @@ export interface Signal extends Postings {
   weight: number;
   /** A concept makes a hit. A part or a pair of concepts only raises one. */
   role: 'concept' | 'part' | 'pair';
+  /** For a pair: how many passages have its commoner word, which bounds how much the pair can tell. */
+  commonness?: number;
 }
 
 export interface Ranked {
@@ -21,24 +23,27 @@ export const WEIGHTS = {
   /** The share of a word's score that its turn's other passages, and the turns beside it, receive. */
   sameTurn: 0.7,
   neighbour: 0.4,
-  session: 1,
+  session: 1.5,
   saturation: 1.2,
   lengthNormalisation: 0.5,
   adjacentPair: 0.3,
   nearPair: 0.3,
+  /** A part of a compound, or a word with the same start. */
   part: 0.3,
-  period: 0.6,
+  period: 3,
   onlyAsked: 0.15,
 };
 
 const KIND_WEIGHT: Record<PassageKind, number> = { turn: 1, summary: 1.2, tool: 0.9, error: 1, checkpoint: 0.8 };
 /** People recall a date loosely, and often speak of something a few days after it. */
-const PERIOD_FADE_MS = 7 * DAY_MS;
+const PERIOD_FADE_MS = 5 * DAY_MS;
+const YEAR_MS = 365.25 * DAY_MS;
 
 const rarity = (matches: number, total: number) => Math.log(1 + (Math.max(total - matches, 0) + 0.5) / (matches + 0.5));
 
-function nearness({ createdAt, updatedAt }: CatalogSession, { from, to }: Period): number {
-  return Math.exp(-Math.max(0, 2 * (from - updatedAt), createdAt - to) / PERIOD_FADE_MS);
+function nearness({ createdAt, updatedAt }: CatalogSession, { from, to, yearly }: Period): number {
+  const shift = yearly ? Math.round((createdAt - from) / YEAR_MS) * YEAR_MS : 0;
+  return Math.exp(-Math.max(0, 2 * (from + shift - updatedAt), createdAt - to - shift) / PERIOD_FADE_MS);
 }
 
 function add(scores: Map<number, number>, key: number, amount: number): void {
@@ -56,8 +61,8 @@ export function rankSessions(signals: Signal[], catalog: Catalog, period: Period
     for (const id of passageScores.keys()) byTurn.get(turnIdOf(id))?.push(id) ?? byTurn.set(turnIdOf(id), [id]);
   }
 
-  for (const { ids, strengths, weight, role } of signals) {
-    const value = weight * rarity(ids.length, catalog.turnCount);
+  for (const { ids, strengths, weight, role, commonness = ids.length } of signals) {
+    const value = weight * rarity(commonness, catalog.turnCount);
     const credit = new Map<number, number>();
     const mentions = new Map<number, number>();
     const offer = (id: number, strength: number) => credit.set(id, Math.max(strength, credit.get(id) ?? 0));

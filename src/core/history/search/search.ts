@@ -38,7 +38,7 @@ const SAME_ERROR_WEIGHT = 3;
 /** Finds each concept as typed or, failing that, in a looser form. */
 class ConceptFinder {
   readonly signals: Signal[] = [];
-  readonly found: Concept[] = [];
+  readonly found: (Concept & { matches: number })[] = [];
   readonly loosened: string[] = [];
   readonly absent: string[] = [];
   private typos = 0;
@@ -48,33 +48,43 @@ class ConceptFinder {
     private readonly admits: Admits,
   ) {}
 
-  async find(concept: Concept): Promise<void> {
+  /** A word that stands `alone` is ranked by its own mentions, which saves looking for its relatives. */
+  async find(concept: Concept, alone: boolean): Promise<void> {
     const exact = await postingsOf(this.db, concept.match, this.admits);
     const postings = exact.ids.length > 0 ? exact : await this.findLoosely(concept);
     if (postings) this.signals.push({ ...postings, role: 'concept', weight: postings === exact ? 1 : FALLBACK_WEIGHT });
-    if (postings === exact) this.found.push(concept);
+    if (postings === exact) this.found.push({ ...concept, matches: exact.ids.length });
     else (postings ? this.loosened : this.absent).push(concept.text);
-    for (const part of concept.parts) await this.raise(part, 'part', WEIGHTS.part);
+    for (const part of alone && concept.word ? [] : concept.parts) await this.raise(part, 'part', WEIGHTS.part);
   }
 
   /** Words that stand together in the question count for more where they stand together in the text. */
   async findPairs(): Promise<void> {
-    const words = this.found.flatMap(({ word }) => word ?? []);
-    const pairs = words.flatMap((word, at) => words.slice(at + 1, at + 3).map((other, gap) => ({ word, other, gap })));
-    for (const { word, other, gap } of pairs.slice(0, MOST_PAIRS)) {
-      const near = await this.raise(`NEAR(${phrase(word)} ${phrase(other)}, ${NEAR_WORDS})`, 'pair', WEIGHTS.nearPair);
-      if (near && gap === 0) await this.raise(phrase(word, other), 'pair', WEIGHTS.adjacentPair);
+    const words = this.found.flatMap(({ word, matches }) => (word ? [{ word, matches }] : []));
+    const pairs = words.flatMap((first, at) =>
+      words.slice(at + 1, at + 3).map((second, gap) => ({ first, second, gap })),
+    );
+    for (const { first, second, gap } of pairs.slice(0, MOST_PAIRS)) {
+      const commonness = Math.max(first.matches, second.matches);
+      const near = await this.raise(
+        `NEAR(${phrase(first.word)} ${phrase(second.word)}, ${NEAR_WORDS})`,
+        'pair',
+        WEIGHTS.nearPair,
+        commonness,
+      );
+      if (near && gap === 0)
+        await this.raise(phrase(first.word, second.word), 'pair', WEIGHTS.adjacentPair, commonness);
     }
   }
 
-  private async raise(match: string, role: Signal['role'], weight: number): Promise<boolean> {
+  private async raise(match: string, role: Signal['role'], weight: number, commonness?: number): Promise<boolean> {
     const postings = await postingsOf(this.db, match, this.admits, false);
-    if (postings.ids.length > 0) this.signals.push({ ...postings, role, weight });
+    if (postings.ids.length > 0) this.signals.push({ ...postings, role, weight, commonness });
     return postings.ids.length > 0;
   }
 
-  private async findLoosely({ fallbacks, word }: Concept): Promise<Postings | undefined> {
-    const near = word && this.typos++ < MOST_TYPOS ? nearSpellings(word) : undefined;
+  private async findLoosely({ fallbacks, text }: Concept): Promise<Postings | undefined> {
+    const near = this.typos++ < MOST_TYPOS ? nearSpellings(text) : undefined;
     for (const match of near ? [...fallbacks, near] : fallbacks) {
       const postings = await postingsOf(this.db, match, this.admits, false);
       if (postings.ids.length > 0) return postings;
@@ -132,7 +142,7 @@ export async function searchSessions(db: Connection, scope: Scope, request: Sear
   const period = await periodIn(query);
 
   const finder = new ConceptFinder(db, admits);
-  for (const concept of concepts) await finder.find(concept);
+  for (const concept of concepts) await finder.find(concept, concepts.length === 1);
   await finder.findPairs();
   const fingerprint = fingerprintOf(query, '');
   if (concepts.length > 1) {

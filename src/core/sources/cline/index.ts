@@ -61,6 +61,10 @@ function recognize(file: string, scan: Scan): Log | undefined {
     const inPlace = path.basename(file) === `${path.basename(folder)}${MESSAGES}`;
     return inPlace ? logIn(folder, scan) : sessionLog(file, scan, []);
   }
+  // A session's manifest stands for the messages beside it.
+  const beside = file.replace(/\.json$/, MESSAGES);
+  if (typeof asObject(content).session_id === 'string' && beside !== file && scan.stamp(beside))
+    return recognize(beside, scan);
   const [first] = asObjects(content);
   if (first?.role !== 'user' || !textOf(first.content).includes('<task>')) return undefined;
   const inPlace = path.basename(file) === HISTORY && /^\d{13}$/.test(path.basename(folder));

@@ -60,9 +60,8 @@ function usageOf(metrics: JsonObject, model: string | undefined): Usage[] {
   if (total === undefined && output === undefined) return [];
   const cached = (cacheRead ?? 0) + (cacheWrite ?? 0);
   const input = total !== undefined && total >= cached ? total - cached : total;
-  return [
-    { model, input, cacheRead, cacheWrite, output, partial: input === undefined || output === undefined || undefined },
-  ];
+  const partial = input === undefined || output === undefined || undefined;
+  return [{ model, input, cacheRead, cacheWrite, output, partial, summed: true }];
 }
 
 function promptOf(text: string, metadata: JsonObject): string | undefined {

@@ -68,7 +68,9 @@ function entriesOf(usage: JsonObject): Usage[] {
     (row) => usageOf(asText(row.model), row) ?? [],
   );
   const lastCall = usageOf(asText(usage.model), usage);
-  return totals.length > 0 || !lastCall ? totals : [{ ...lastCall, partial: true }];
+  return totals.length > 0 || !lastCall
+    ? totals.map((total) => ({ ...total, summed: true }))
+    : [{ ...lastCall, partial: true }];
 }
 
 /** The tokens of each turn, by the id of its prompt's event. */

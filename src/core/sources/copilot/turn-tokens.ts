@@ -42,7 +42,8 @@ export class TurnTokens {
     const partial = ledger.coversEarlierTurns || ledger.coversParent;
     const onlyModel = (totals.models.length === 1 ? totals.models[0]?.model : undefined) ?? currentModel;
     const found = [...(this.records.size > 0 ? [] : this.messages.values()), ...uncounted(ledger, totals)];
-    for (const usage of found) this.fixed.push(Object.assign(usage, { model: usage.model ?? onlyModel, partial }));
+    for (const usage of found)
+      this.fixed.push(Object.assign(usage, { model: usage.model ?? onlyModel, partial, summed: true }));
     this.messages.clear();
     this.measured = true;
     return newLedger(totals);

@@ -27,7 +27,15 @@ function usageOf(request: JsonObject, model: string | undefined): Usage[] {
   const totals = asObjects(request.modelTotals).flatMap((row): Usage[] => {
     const [total, cacheRead, output] = [row.inputTokens, row.cachedTokens, row.outputTokens].map(asCount);
     if (total === undefined || output === undefined) return [];
-    return [{ model: asText(row.model) ?? model, input: Math.max(0, total - (cacheRead ?? 0)), cacheRead, output }];
+    return [
+      {
+        model: asText(row.model) ?? model,
+        input: Math.max(0, total - (cacheRead ?? 0)),
+        cacheRead,
+        output,
+        summed: true,
+      },
+    ];
   });
   if (totals.length > 0) return totals;
   const places = [request, asObject(asObject(request.result).usage), asObject(asObject(request.result).metadata)];
