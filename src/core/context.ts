@@ -1,6 +1,7 @@
 import { type Config, locateStore, readConfig, type StoreLocation } from './config/config';
 import type { Limits } from './limits';
 import { Scope, type ScopeName } from './scope';
+import { makeReady } from './store/soundness';
 import { Store } from './store/store';
 
 /** What the host decides for a call. No tool input can change it. Plain data, since it crosses processes. */
@@ -38,14 +39,26 @@ export class Contexts {
   private store: Store | undefined;
 
   async open(viewpoint: Viewpoint, signal = new AbortController().signal): Promise<Context> {
+    const target = await this.target(viewpoint.folders);
+    return {
+      ...target,
+      viewpoint,
+      scope: new Scope(viewpoint.scope, viewpoint.folders),
+      limits: viewpoint.limits,
+      signal,
+    };
+  }
+
+  /** The store that serves these folders, mended first if it is damaged. */
+  async target(folders: string[]): Promise<Pick<Context, 'config' | 'location' | 'store'>> {
     const config = readConfig();
-    const location = locateStore(config, viewpoint.folders);
+    const location = locateStore(config, folders);
     if (this.store?.file !== location.file) {
       await this.close();
-      this.store = await Store.open(location.file);
+      this.store = new Store(location.file);
     }
-    const scope = new Scope(viewpoint.scope, viewpoint.folders);
-    return { viewpoint, config, location, store: this.store, scope, limits: viewpoint.limits, signal };
+    await makeReady(this.store);
+    return { config, location, store: this.store };
   }
 
   async close(): Promise<void> {

@@ -4,6 +4,7 @@ import { readStatus } from '../indexing/status';
 import type { Scope } from '../scope';
 import type { SourceName } from '../sources/records';
 import type { Connection } from '../store/driver';
+import { recentRecovery } from '../store/soundness';
 import { count } from '../wording';
 import { cachedUntilChanged } from './snapshot-cache';
 
@@ -63,6 +64,11 @@ export async function freshnessOf({ store, scope, viewpoint }: Context): Promise
   const coverage = await store.read((db) => coverageOf(db, scope));
   const { indexedAt, unread, sources } = readStatus(store);
   const notes = [...(viewpoint.notes ?? [])];
+  const recovery = recentRecovery(store);
+  if (recovery)
+    notes.push(
+      `The store was damaged and was rebuilt on ${recovery.at.slice(0, 10)}, so something may be missing. \`sessiondb doctor\` says what.`,
+    );
   if (unread)
     notes.push(
       `The index is partial: ${unread.logsDone} of ${count(unread.logsTotal, 'changed log')} read, newest first.`,

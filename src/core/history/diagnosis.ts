@@ -10,6 +10,7 @@ import { SOURCES } from '../sources';
 import type { Skipped } from '../sources/read-report';
 import type { SourceName } from '../sources/records';
 import { networkFileSystem } from '../store/network-file-system';
+import { recentRecovery } from '../store/soundness';
 import { count } from '../wording';
 
 export interface SourceDiagnosis {
@@ -71,7 +72,8 @@ export function diagnose({ store, config, location }: Context): Promise<Diagnosi
       };
     });
 
-    const warnings: string[] = [];
+    const recovery = recentRecovery(store);
+    const warnings = recovery ? [recovery.account] : [];
     const remote = networkFileSystem(path.dirname(store.file));
     if (remote) {
       warnings.push(

@@ -1,8 +1,8 @@
-import { locateStore, readConfig } from '../config/config';
 import { configFile } from '../config/data-folder';
+import { Contexts } from '../context';
 import { cancelled, type FailureResult, failureResult } from '../failure';
 import { journalFile } from '../privacy/deletion';
-import { Store } from '../store/store';
+import { SUSPECT } from '../store/store';
 import { indexPass, type PassResult } from './index-pass';
 import type { Progress } from './ingest';
 import { LogWatcher } from './log-watcher';
@@ -19,7 +19,7 @@ const UNWATCHED_TRUST_MS = 2000;
 /** Keeps a store up to date as the logs change. While they do not, it does nothing at all. */
 export class Follower {
   private readonly watcher = new LogWatcher(() => this.noteChange());
-  private store: Store | undefined;
+  private readonly contexts = new Contexts();
   private running: { outcome: Promise<PassOutcome>; abort: AbortController } | undefined;
   private queued: Promise<PassOutcome> | undefined;
   private last: { outcome: PassOutcome; endedAt: number; tookMs: number } | undefined;
@@ -64,7 +64,7 @@ export class Follower {
     this.cancel();
     await this.running?.outcome;
     this.watcher.close();
-    await this.store?.close();
+    await this.contexts.close();
   }
 
   // An agent at work writes all the time. Resting for twice a pass's length bounds what following it costs.
@@ -96,24 +96,16 @@ export class Follower {
   private async pass(signal: AbortSignal): Promise<PassResult> {
     const { rebuild, threadScript } = this;
     this.stale = this.rebuild = false;
-    const config = readConfig();
-    const location = locateStore(config, this.folders);
-    if (this.store?.file !== location.file) {
-      await this.store?.close();
-      this.store = undefined;
-      this.store = await Store.open(location.file);
-    }
-    return indexPass(
-      { store: this.store, config, location },
-      {
-        rebuild,
-        signal,
-        threadScript,
-        onProgress: (progress) => this.report({ type: 'progress', progress }),
-        onDiscovery: (discoveries) => {
-          if (this.watcher.follow(discoveries, [configFile(), journalFile()])) this.noteChange();
-        },
+    const target = await this.contexts.target(this.folders);
+    const others = [configFile(), journalFile(), target.store.sideFile(SUSPECT)];
+    return indexPass(target, {
+      rebuild,
+      signal,
+      threadScript,
+      onProgress: (progress) => this.report({ type: 'progress', progress }),
+      onDiscovery: (discoveries) => {
+        if (this.watcher.follow(discoveries, others)) this.noteChange();
       },
-    );
+    });
   }
 }

@@ -4,9 +4,11 @@ import { applyJournal } from '../privacy/deletion';
 import { Masker } from '../privacy/masker';
 import { pruneSessions } from '../privacy/prune';
 import { remaskIfRulesChanged } from '../privacy/remask';
+import { StoreDamaged } from '../store/faults';
 import { type LockOptions, withLock } from '../store/process-lock';
 import { scrubIfRequested } from '../store/scrub';
-import { explainDiskFault, type Store } from '../store/store';
+import { checkIfUnsealed, mend } from '../store/soundness';
+import type { Store } from '../store/store';
 import { findChanges, forgetMissingLogs } from './changes';
 import { type Discovery, discover } from './discover';
 import { type IngestOptions, ingest, type Progress } from './ingest';
@@ -48,6 +50,7 @@ export async function asIndexer<T>(
   const masker = new Masker(config.maskPatterns);
   const settings = { maskPatterns: config.maskPatterns, resumeAboveBytes: options.resumeAboveBytes ?? 2 ** 20 };
   const indexing = async () => {
+    await checkIfUnsealed(store, options.rebuild);
     const changed = [
       await applyJournal(store),
       admission.confirmed && (await pruneSessions(store, admission)) > 0,
@@ -56,10 +59,16 @@ export async function asIndexer<T>(
     await scrubIfRequested(store);
     return work({ ...options, admission, settings }, masker.signature, changed);
   };
+  const exclusively = () =>
+    withLock(store.sideFile('index-lock'), indexing, { waitMs: Number.POSITIVE_INFINITY, ...options }).catch((error) =>
+      Promise.reject(store.explain(error)),
+    );
   try {
-    return await withLock(store.sideFile('index-lock'), indexing, { waitMs: Number.POSITIVE_INFINITY, ...options });
+    return await exclusively();
   } catch (error) {
-    throw explainDiskFault(error, store.file);
+    if (!(error instanceof StoreDamaged)) throw error;
+    await mend(store);
+    return exclusively();
   }
 }
 

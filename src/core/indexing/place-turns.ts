@@ -4,6 +4,7 @@ import { type PreparedTurn, STANDING } from './row-shapes';
 export interface TurnState {
   index: number;
   key: number;
+  prompt: number;
   digest: number;
   weight: number;
   copied: number;
@@ -40,6 +41,23 @@ export function placeCleanLog(turns: PreparedTurn[], stored: TurnState[], holder
   return { write: placed.slice(same), remove: states.slice(same).map(({ index }) => index) };
 }
 
+/** Where each turn is among the stored ones. One whose key was on a lost line is still known by its prompt. */
+function placesOf(turns: PreparedTurn[], stored: TurnState[]): (number | undefined)[] {
+  const keys = new Set(turns.map(({ key }) => key));
+  const byKey = new Map(stored.map(({ key }, place) => [key, place]));
+  const from = turns[0]?.position ?? 0;
+  const byPrompt = new Map(
+    stored.flatMap(({ index, key, prompt }, place) =>
+      index < from || keys.has(key) ? [] : [[prompt, place] as const],
+    ),
+  );
+  return turns.map(({ key, prompt }) => {
+    const place = byKey.get(key) ?? byPrompt.get(prompt);
+    if (!byKey.has(key)) byPrompt.delete(prompt);
+    return place;
+  });
+}
+
 /**
  * A damaged log only adds. A stored turn keeps its index, and gives way only to a fuller form of itself, or to
  * one as full from a better reader.
@@ -50,20 +68,20 @@ export function placeDamagedLog(
   holderOf: HolderOf,
   newReader: boolean,
 ): Placement {
-  const placeOfKey = new Map(stored.map(({ key }, place) => [key, place]));
-  const lastKnown = turns.findLastIndex(({ key }) => placeOfKey.has(key));
+  const places = placesOf(turns, stored);
+  const lastKnown = places.findLastIndex((place) => place !== undefined);
   const placement: Placement = { write: [], remove: [] };
   let nextIndex = (stored.at(-1)?.index ?? -1) + 1;
   for (const [at, turn] of turns.entries()) {
-    const place = placeOfKey.get(turn.key);
+    const place = places[at];
     if (place === undefined) {
       if (at > lastKnown) placement.write.push({ index: nextIndex++, turn, heldBy: holderOf(turn) });
       continue;
     }
-    const [state, following] = [stored[place] as TurnState, stored[place + 1]];
+    const state = stored[place] as TurnState;
     const placed = { index: state.index, turn, heldBy: holderOf(turn) };
     // When the next prompt's line is lost, this turn swallows that turn's work, which is stored already.
-    const endsAsBefore = !following || following.key === turns[at + 1]?.key;
+    const endsAsBefore = place === stored.length - 1 || places[at + 1] === place + 1;
     const mayBeEqual = newReader || state.copied || placed.heldBy !== undefined;
     const isFuller = mayBeEqual ? turn.weight >= state.weight : turn.weight > state.weight;
     // When the line that marks a fork is lost, its copies pass for its own turns.

@@ -129,6 +129,7 @@ function prepareTurn(
   const mayLose = standing !== STANDING.own && own.usage.length + own.checkpoints.length > 0;
   return {
     digest: hashNumber(JSON.stringify([content.turn, content.rows, origins, standing])),
+    prompt: hashNumber(prompt),
     weight: weightOf(turn),
     origins,
     standing,

@@ -7,7 +7,7 @@ import { type Row, TODO_COLUMNS, TURN_COLUMNS, TURN_TABLES, type TurnContent } f
 
 const COLUMNS: Record<string, readonly string[]> = {
   stored_turns: ['id', 'session_id', 'turn_index', ...TURN_COLUMNS],
-  turn_states: ['id', 'key', 'digest', 'weight', 'copied'],
+  turn_states: ['id', 'key', 'prompt', 'digest', 'weight', 'copied'],
   turn_origins: ['origin', 'turn_id', 'standing'],
   stored_session_todos: ['session_id', ...TODO_COLUMNS],
   passages: ['id', 'session_id', 'terms', 'content'],
@@ -31,7 +31,7 @@ export class RowBuffer {
   ): void {
     const { index, turn, heldBy } = placed;
     const id = passageId(session.key, index);
-    this.add('turn_states', [id, turn.key, turn.digest, turn.weight, Number(heldBy !== undefined)]);
+    this.add('turn_states', [id, turn.key, turn.prompt, turn.digest, turn.weight, Number(heldBy !== undefined)]);
     for (const origin of turn.origins) this.add('turn_origins', [origin, id, turn.standing]);
     const content = contentOf(placed);
     if (!content) return;

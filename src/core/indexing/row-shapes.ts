@@ -72,6 +72,8 @@ export const STANDING = { own: 0, unknown: 1, copy: 2, secondary: 3 } as const;
 export interface PreparedTurn {
   position: number;
   key: number;
+  /** A hash of the prompt. */
+  prompt: number;
   /** Changes with anything in `content`. */
   digest: number;
   /** Grows as the turn does, and falls when part of it is lost. */

@@ -151,7 +151,7 @@ export class SessionWriter {
     const { db } = this;
     const { fields, firstTurn, turns, todos } = arrival.session;
     const states = await db.all<TurnState>(
-      `SELECT ${sqlTurnIndex('id')} AS "index", key, digest, weight, copied FROM turn_states WHERE ${sqlInSession('id', '?1')}`,
+      `SELECT ${sqlTurnIndex('id')} AS "index", key, prompt, digest, weight, copied FROM turn_states WHERE ${sqlInSession('id', '?1')}`,
       [stored.key],
     );
     const authority = authorityOf(arrival, stored, states.length);

@@ -5,11 +5,12 @@ import { dataFolder } from '../config/data-folder';
 import { appendLines, makePrivateFolder } from '../durable-files';
 import { removeSessions } from '../indexing/remove-rows';
 import type { Connection } from '../store/driver';
+import { explainDiskFault } from '../store/faults';
 import { eachOf, insertRows } from '../store/insert-rows';
 import { readMeta, writeMeta } from '../store/meta';
 import { sqlInSession } from '../store/passage-id';
 import { requestScrub, scrubIfRequested } from '../store/scrub';
-import { explainDiskFault, type Store } from '../store/store';
+import type { Store } from '../store/store';
 import { sqlTime } from '../time';
 
 interface JournalEntry {

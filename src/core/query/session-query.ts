@@ -15,8 +15,6 @@ function indexesOf({ name, columns }: PublicTable): string[][] {
 }
 
 export async function sessionDoor({ store, scope, limits }: Context): Promise<Door> {
-  // A read notices when the file has been replaced, as after a recovery.
-  await store.read(async () => {});
   const key = JSON.stringify([store.file, store.identity, scope.sessionFilter, scope.project]);
   return warm.get(key, limits, () => ({
     uri: fileUri(store.file, 'mode=ro'),
@@ -42,8 +40,10 @@ function comparesIsoInstant({ sql, params = {} }: QueryRequest): boolean {
 
 /** Runs SQL from outside on the public tables, within the context's scope. */
 export async function querySessions(context: Context, request: QueryRequest, roomBytes: number): Promise<QueryResult> {
-  const door = await sessionDoor(context);
-  const result = await door.query(request, { limits: context.limits, roomBytes, signal: context.signal });
+  const { store, limits, signal } = context;
+  const result = await sessionDoor(context)
+    .then((door) => door.query(request, { limits, roomBytes, signal }))
+    .catch((error) => Promise.reject(store.explain(error)));
   if (comparesIsoInstant(request)) {
     result.notes.push(
       "Stored times are 'YYYY-MM-DD HH:MM:SS.SSS' in UTC. A value with a T compares wrongly: wrap it in datetime().",

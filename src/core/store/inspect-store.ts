@@ -1,7 +1,9 @@
 import fs from 'node:fs';
-import { codeOf, Failure } from '../failure';
+import { Failure } from '../failure';
 import { Connection, fileUri } from './driver';
+import { damage, isDamage } from './faults';
 import { APPLICATION_ID } from './migrations';
+import { sealFile } from './seal';
 
 export const notOurs = (file: string, what: string) =>
   new Failure(
@@ -37,6 +39,9 @@ export async function usableVersion(db: Connection, file: string, ownVersion: nu
 export async function inspectStore(file: string, ownVersion: number): Promise<number> {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (stats && !stats.isFile()) throw notOurs(file, 'a folder');
+  // A file that is no database at all, where a store of ours has been, is that store with its header destroyed.
+  const wasOurs = fs.existsSync(sealFile(file));
+  if (stats?.size === 0 && wasOurs) throw damage();
   if (!stats?.size) return 0;
   const inUse = ['-wal', '-journal'].some((suffix) => fs.existsSync(fs.realpathSync(file) + suffix));
   const db = await Connection.open(fileUri(file, inUse ? 'mode=ro' : 'mode=ro&immutable=1'), 'read');
@@ -44,7 +49,7 @@ export async function inspectStore(file: string, ownVersion: number): Promise<nu
     await db.exec('PRAGMA busy_timeout = 30000');
     return await usableVersion(db, file, ownVersion);
   } catch (error) {
-    throw codeOf(error) === 'SQLITE_NOTADB' ? notOurs(file, 'not a SQLite database') : error;
+    throw isDamage(error) && !wasOurs ? notOurs(file, 'damaged or no SQLite database') : error;
   } finally {
     await db.close();
   }

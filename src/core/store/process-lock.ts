@@ -1,5 +1,6 @@
 // A lock across processes that the operating system frees when its holder dies: an exclusive transaction on an
 // empty SQLite file. Nothing else may open that file, since closing any descriptor of it drops a POSIX lock.
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cancelled, codeOf, Failure } from '../failure';
 import { Connection } from './driver';
@@ -19,14 +20,17 @@ export class LockBusy extends Failure {
 
 const DEFAULT_WAIT_MS = 120_000;
 
-async function tryToHold(connection: Connection): Promise<boolean> {
+async function tryToHold(connection: Connection, file: string): Promise<boolean> {
   try {
     // Without a journal, taking the lock writes nothing, so it works on a full disk.
     await connection.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     return true;
   } catch (error) {
     if (codeOf(error) === 'SQLITE_BUSY') return false;
-    throw error;
+    if (codeOf(error) !== 'SQLITE_NOTADB') throw error;
+    // Nobody can hold a lock file that has garbage in it.
+    fs.truncateSync(file);
+    return false;
   }
 }
 
@@ -35,7 +39,7 @@ export async function acquireLock(file: string, options: LockOptions = {}): Prom
   const started = Date.now();
   const connection = await Connection.open(file, 'create');
   try {
-    for (let tries = 0; !(await tryToHold(connection)); tries += 1) {
+    for (let tries = 0; !(await tryToHold(connection, file)); tries += 1) {
       if (tries === 0) options.onWait?.();
       if (options.signal?.aborted) throw cancelled();
       const waited = Date.now() - started;

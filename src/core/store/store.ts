@@ -2,40 +2,25 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { dataFolder } from '../config/data-folder';
 import { makePrivateFolder, syncFolder } from '../durable-files';
-import { codeOf, Failure } from '../failure';
-import { describeFileError } from '../file-errors';
+import { Failure } from '../failure';
 import { Connection } from './driver';
+import { explainDiskFault, isDamage, StoreDamaged } from './faults';
 import { inspectStore, usableVersion } from './inspect-store';
 import { interruptible } from './interruptible';
 import { latestVersion, MIGRATIONS, type Migration, migrate } from './migrations';
 import { networkFileSystem } from './network-file-system';
 import { type LockOptions, withFairLock } from './process-lock';
+import { isSealed, seal } from './seal';
 
 export interface WriteOptions extends LockOptions {
   /** False for what the logs can give again: the commit then does not wait for the disk. */
   durable?: boolean;
 }
 
-const DISK_FAULT =
-  /^(EACCES|EPERM|EROFS|ENOSPC|EDQUOT|ENOTDIR|ELOOP|EEXIST|SQLITE_(FULL|READONLY|CANTOPEN|IOERR|PERM))$/;
+/** The side file that says a recovery is due. */
+export const SUSPECT = 'suspect';
 
-/** Turns a fault of the disk into a Failure that names it. */
-export function explainDiskFault(error: unknown, file: string): unknown {
-  if (!DISK_FAULT.test(codeOf(error) ?? '')) return error;
-  let cause = error;
-  try {
-    fs.accessSync(path.dirname(file), fs.constants.W_OK);
-    if (fs.existsSync(file)) fs.accessSync(file, fs.constants.W_OK);
-    if (fs.statfsSync(path.dirname(file)).bavail < 16) cause = { code: 'ENOSPC' };
-  } catch (denied) {
-    if (codeOf(denied) !== 'ENOENT') cause = denied;
-  }
-  return new Failure(
-    'unavailable',
-    `Cannot write the store ${file}: ${describeFileError(cause)}. Nothing stored was lost.`,
-    'Free space or fix the permissions, or move the store with SESSIONDB_HOME. The next run carries on by itself.',
-  );
-}
+const OWNER_WRITES = 0o200;
 
 /** One SessionDB file. Reads share a read-only connection; every write and checkpoint holds one lock. */
 export class Store {
@@ -43,20 +28,39 @@ export class Store {
   private reading: Promise<unknown> = Promise.resolve();
   private wrote = false;
 
-  private constructor(
+  constructor(
     readonly file: string,
-    private readonly migrations: readonly Migration[],
+    private readonly migrations: readonly Migration[] = MIGRATIONS,
   ) {}
 
-  /** Creates or migrates the store if need be. A file that is not ours, or too new, is refused untouched. */
   static async open(file: string, migrations = MIGRATIONS): Promise<Store> {
     const store = new Store(file, migrations);
-    try {
-      await store.connectReader();
-    } catch (error) {
-      throw explainDiskFault(error, file);
-    }
+    await store.connect();
     return store;
+  }
+
+  /**
+   * Opens the file, or opens it again if it has been replaced. It is created or migrated if need be. One that is
+   * not ours, or too new, is refused untouched.
+   */
+  async connect(): Promise<void> {
+    if (!this.isConnected()) await this.read(async () => {});
+  }
+
+  /** Whether some process has met damage that no recovery has dealt with yet. */
+  get isSuspect(): boolean {
+    return fs.existsSync(this.sideFile(SUSPECT));
+  }
+
+  /** A Failure for a fault of this store's file or disk. Damage is also put on record, for the next call to mend. */
+  explain(error: unknown): unknown {
+    if (!isDamage(error)) return explainDiskFault(error, this.file);
+    try {
+      fs.writeFileSync(this.sideFile(SUSPECT), '', { mode: 0o600, flag: 'a' });
+    } catch {
+      // The next call that meets the damage tries again.
+    }
+    return new StoreDamaged(this.file);
   }
 
   /** A file or folder that belongs to this store and lies beside it. */
@@ -76,7 +80,7 @@ export class Store {
       return db.transaction('DEFERRED', () => interruptible(db, signal, () => work(db)));
     });
     this.reading = result.catch(() => {});
-    return result;
+    return result.catch((error) => Promise.reject(this.explain(error)));
   }
 
   /** Runs `work` in one transaction, which is on disk when this returns. */
@@ -100,21 +104,23 @@ export class Store {
     try {
       return await withFairLock(this.sideFile('write-lock'), work, options);
     } catch (error) {
-      throw explainDiskFault(error, this.file);
+      throw this.explain(error);
     }
   }
 
+  /** The store can be used again afterwards. */
   async close(): Promise<void> {
     await this.reading;
     await this.reader?.db.close();
     this.reader = undefined;
-    if (!this.wrote) return;
+    if (!this.wrote || this.isSuspect) return;
     // The last writer to close folds the WAL into the file. If another holds the lock, that falls to it.
     await this.maintain(async () => {}, { waitMs: 0 }).catch(() => {});
   }
 
   // A connection for each write keeps the checkpoint at close under the lock.
   private async withWriter<T>(work: (db: Connection) => Promise<T>): Promise<T> {
+    const wasSealed = isSealed(this.file);
     const db = await Connection.open(this.file, 'write');
     try {
       this.wrote = true;
@@ -122,14 +128,19 @@ export class Store {
       return await work(db);
     } finally {
       await db.close();
+      if (wasSealed) seal(this.file);
     }
   }
 
+  private isConnected(): boolean {
+    return this.reader !== undefined && this.reader.inode === fs.statSync(this.file, { throwIfNoEntry: false })?.ino;
+  }
+
   private async connectReader(): Promise<Connection> {
-    if (this.reader && this.reader.inode === fs.statSync(this.file, { throwIfNoEntry: false })?.ino)
-      return this.reader.db;
+    if (this.reader && this.isConnected()) return this.reader.db;
     await this.reader?.db.close();
     this.reader = undefined;
+    this.reviveSideFiles();
     await this.prepare();
     const db = await Connection.open(this.file, 'read');
     this.reader = { db, inode: fs.statSync(this.file).ino };
@@ -153,9 +164,19 @@ export class Store {
       if (version === 0) return this.create();
       await this.withWriter(async (db) => {
         await db.exec(`PRAGMA journal_mode = ${this.journalMode()}`);
-        if (version < latest) await migrate(db, version, this.migrations);
+        if (version >= latest) return;
+        await (await import('../memory/backup')).backUpMemory(db, this.file, 'migration');
+        await migrate(db, version, this.migrations);
       });
     });
+  }
+
+  /** SQLite makes these with the store's mode, so they stay read-only after the store is made writable again. */
+  private reviveSideFiles(): void {
+    const modeOf = (file: string) => fs.statSync(file, { throwIfNoEntry: false })?.mode ?? 0;
+    for (const file of [`${this.file}-wal`, `${this.file}-shm`]) {
+      if (modeOf(this.file) & OWNER_WRITES && modeOf(file) && !(modeOf(file) & OWNER_WRITES)) fs.chmodSync(file, 0o600);
+    }
   }
 
   private journalMode(): string {
@@ -194,6 +215,7 @@ export class Store {
       await db.close();
     }
     fs.renameSync(draft, this.file);
+    seal(this.file);
     syncFolder(path.dirname(this.file));
   }
 }

@@ -1,4 +1,6 @@
 import { diagnose, type SourceDiagnosis } from '../../core/history/diagnosis';
+import { damage } from '../../core/store/faults';
+import { isSound } from '../../core/store/soundness';
 import { count } from '../../core/wording';
 import { describeSkipped } from './indexing';
 import { plain } from './plain-text';
@@ -29,11 +31,12 @@ function sourceLines({
 
 export async function doctor(terminal: Terminal, options: { json?: boolean }): Promise<void> {
   const viewpoint = terminal.personView();
+  const { store } = await terminal.context(viewpoint);
+  const sound = await isSound(store);
+  if (!sound) store.explain(damage());
   const { notes = [] } = await terminal.catchUp(viewpoint);
-  const context = await terminal.context(viewpoint);
-  const check = await context.store.read((db) => db.get<{ quick_check: string }>('PRAGMA quick_check(1)'));
-  const diagnosis = await diagnose(context);
-  const report = { ...diagnosis, integrity: check?.quick_check, warnings: [...notes, ...diagnosis.warnings] };
+  const diagnosis = await diagnose(await terminal.context(viewpoint));
+  const report = { ...diagnosis, integrity: sound ? 'ok' : 'was damaged', warnings: [...notes, ...diagnosis.warnings] };
   if (options.json) return terminal.print(JSON.stringify({ ok: true, ...report }));
   const lines = [
     `Store    ${report.store} (${count(report.sessions, 'session')}, integrity ${report.integrity})`,

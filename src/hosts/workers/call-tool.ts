@@ -1,5 +1,6 @@
 import type { Viewpoint } from '../../core/context';
 import { failureResult } from '../../core/failure';
+import { MENDING_HINT } from '../../core/store/faults';
 import type { ToolResult } from '../../tools/run-tool';
 import type { BackgroundIndexer } from './background-indexer';
 import type { QueryPool } from './query-pool';
@@ -11,7 +12,13 @@ export interface Workers {
 }
 
 /** Calls a model tool as every host does. It never throws: a fault is a result. */
-export async function callTool(
+export async function callTool(...call: Parameters<typeof attempt>): Promise<ToolResult> {
+  const result = await attempt(...call);
+  // A call that met damage has changed nothing, and the next one mends the store first.
+  return !result.ok && result.hint === MENDING_HINT ? attempt(...call) : result;
+}
+
+async function attempt(
   { pool, indexer }: Workers,
   name: string,
   input: unknown,

@@ -94,9 +94,12 @@ describe.each(Object.entries({ copilot, claude, codex, gemini, vscode, cline }))
       await home.index(ALWAYS_RESUME);
       expect(await home.history()).toMatchObject({ turns, tool_calls, token_usage });
     }
-    for (const { file } of logs) fs.rmSync(file);
-    await home.index({ rebuild: true });
-    expect(await home.history()).toMatchObject({ turns, tool_calls, token_usage });
+    for (const { file, bytes } of logs) fs.writeFileSync(file, bytes);
+    for (const { file } of logs) {
+      fs.rmSync(file);
+      await home.index({ rebuild: true });
+      expect(await home.history()).toMatchObject({ turns, tool_calls, token_usage });
+    }
     expect(await home.rows('SELECT DISTINCT source_missing FROM sessions')).toEqual([[1]]);
   });
 });

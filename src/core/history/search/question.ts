@@ -50,7 +50,7 @@ function compoundConcept(text: string, tokens: string[]): Concept {
   const pieces = tokens.flatMap(humpsOf);
   const spellings = [phrase(...tokens), phrase(...pieces)];
   const isPath = /[\\/]/.test(text);
-  if (!isPath && pieces.length <= 6 && !text.includes(' ')) spellings.push(phrase(pieces.join('')));
+  if (!isPath && pieces.length <= 6 && !/[ '’]/.test(text)) spellings.push(phrase(pieces.join('')));
   const segments = text
     .split(/[\\/]/)
     .filter(Boolean)

@@ -56,7 +56,11 @@ export function findLogs(root: string, scan: Scan): Log[] {
   const tops: Thread[] = [];
   for (const thread of threads) {
     const original = thread.copiesNothing ? undefined : byId.get(thread.forkedFrom ?? thread.parent ?? '');
-    if (original !== thread) thread.file.original = original?.file.path;
+    if (original && original !== thread) {
+      thread.file.original = original.file.path;
+      // What counts as copied depends on how much of the original there is. A subagent's is in the same log.
+      if (!thread.parent) thread.file.signature += original.file.bytes;
+    }
     const top = topOf(thread) ?? thread;
     if (top === thread) tops.push(thread);
     else if (byId.get(thread.id ?? '') === thread) top.subagents.push(thread.file);

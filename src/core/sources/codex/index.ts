@@ -40,7 +40,8 @@ function readDrafts(file: Omit<LogFile, 'signature'>, report: ReadReport, facts:
 }
 
 function read(log: Log, report: ReadReport, from?: Resume): Reading {
-  const resumed = from?.turnIndex ? from : undefined;
+  // What an older fork copied is judged against its original, which may have changed since the last read.
+  const resumed = from?.turnIndex && !originalOf(log) ? from : undefined;
   const state = resumed?.state as State | undefined;
   const facts = state ? { ...state.facts } : noFacts();
   const drafts = readDrafts({ path: log.path, original: originalOf(log) }, report, facts, resumed);

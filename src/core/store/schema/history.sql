@@ -72,10 +72,11 @@ CREATE TABLE stored_turns (
 CREATE UNIQUE INDEX turns_by_session ON stored_turns (session_id, turn_index, timestamp);
 CREATE INDEX turns_to_rank_low ON stored_turns (session_id, asked, status) WHERE asked > 0 OR status = 'unfinished';
 
--- Every turn of a log, including the copies that another session holds.
+-- Every turn of a log, including the copies that another session holds. key, prompt and digest are hashes.
 CREATE TABLE turn_states (
   id INTEGER PRIMARY KEY,
   key INTEGER NOT NULL,
+  prompt INTEGER NOT NULL,
   digest INTEGER NOT NULL,
   weight INTEGER NOT NULL,
   copied INTEGER NOT NULL

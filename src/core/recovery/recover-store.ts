@@ -1,0 +1,85 @@
+// A damaged store is set aside, never deleted. Each step can be repeated, so a crash part-way loses nothing.
+import fs from 'node:fs';
+import { replaceFile } from '../durable-files';
+import { type RecoveredMemory, recoverMemory } from '../memory/backup';
+import { applyJournal } from '../privacy/deletion';
+import { StoreDamaged } from '../store/faults';
+import { withLock } from '../store/process-lock';
+import { fullTextTables } from '../store/scrub';
+import { isSound, RECOVERY, type Recovery } from '../store/soundness';
+import { type Store, SUSPECT } from '../store/store';
+import { count } from '../wording';
+import { type SalvagedHistory, salvageHistory } from './salvage-history';
+
+/** Where the pages are sound, the damage can only be in a full-text index, which is made from the other tables. */
+async function mendInPlace(store: Store): Promise<boolean> {
+  if (!(await isSound(store))) return false;
+  try {
+    return await store.write(async (db) => {
+      for (const table of await fullTextTables(db)) await db.exec(`INSERT INTO ${table} (${table}) VALUES ('rebuild')`);
+      return (await db.get<{ integrity_check: string }>('PRAGMA integrity_check(1)'))?.integrity_check === 'ok';
+    });
+  } catch (error) {
+    if (error instanceof StoreDamaged) return false;
+    throw error;
+  }
+}
+
+function accountOf(damagedFile: string, memory: RecoveredMemory, { saved, lost, whole }: SalvagedHistory): string {
+  const ofMemory = {
+    'damaged file': memory.asOf
+      ? 'Memory was read from it whole.'
+      : 'Part of memory was read from it; there was no backup for the rest.',
+    both: `Memory was taken from it and from the backup of ${memory.asOf}; some later entries may be lost.`,
+    backup: `Memory came back from the backup of ${memory.asOf}; later entries are lost.`,
+    nowhere: 'No memory could be read from it, and there was no backup.',
+  }[memory.from];
+  return [
+    `The store was damaged, and was set aside as ${damagedFile}. History is read again from the logs.`,
+    saved > 0 && `${count(saved, 'session')} whose log is gone or damaged came from the old file.`,
+    lost.length > 0 &&
+      `${count(lost.length, 'such session')} could not be read from it: ${lost.slice(0, 10).join(', ')}.`,
+    !whole && 'Its list of sessions could not be read whole, so any session whose log is gone may be lost.',
+    ofMemory,
+    'Deleting sessions does not reach the old file: remove it when you no longer need it.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+async function recover(store: Store): Promise<void> {
+  const suspect = store.sideFile(SUSPECT);
+  // Once the decision is made, the side file names where the damaged store goes.
+  let damagedFile = fs.readFileSync(suspect, 'utf8');
+  await store.close();
+  if (!damagedFile) {
+    if (await mendInPlace(store)) return fs.rmSync(suspect);
+    damagedFile = store.sideFile(`damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`);
+    replaceFile(suspect, damagedFile);
+    await store.close();
+  }
+  await store.locked({}, async () => {
+    if (fs.existsSync(damagedFile)) return;
+    for (const suffix of ['-wal', '-journal', '']) {
+      if (fs.existsSync(store.file + suffix)) fs.renameSync(store.file + suffix, damagedFile + suffix);
+    }
+    fs.rmSync(store.sideFile('status.json'), { force: true });
+  });
+  await store.connect();
+  const memory = await recoverMemory(store, damagedFile);
+  const history = await salvageHistory(store, damagedFile);
+  await applyJournal(store);
+  const recovery: Recovery = { at: new Date().toISOString(), account: accountOf(damagedFile, memory, history) };
+  replaceFile(store.sideFile(RECOVERY), JSON.stringify(recovery));
+  fs.rmSync(suspect);
+}
+
+/** Mends a store that is under suspicion. Other processes wait here until it is done. */
+export async function recoverStore(store: Store): Promise<void> {
+  try {
+    await withLock(store.sideFile('recovery-lock'), async () => store.isSuspect && recover(store), { waitMs: 600_000 });
+  } catch (error) {
+    throw store.explain(error);
+  }
+  await store.connect();
+}
