@@ -60,7 +60,7 @@ test('the palette imports an exported chat, and names what is wrong with another
     responderUsername: 'Copilot',
   });
   await importFromPalette(writeFile(path.join(home.folder, 'exports', 'chat.json'), JSON.stringify(exported)));
-  await editor.notification('Imported 1 session (VS Code chat)');
+  await editor.notification('Imported 1 session (VS Code chat). 1 session lies outside');
   expect(await home.rows("SELECT assistant_response FROM turns WHERE user_message LIKE '%samovar%'")).toEqual([
     ['An urn.'],
   ]);
@@ -72,4 +72,20 @@ test('the palette imports an exported chat, and names what is wrong with another
   );
   const toast = await editor.notification('in no format that SessionDB knows');
   expect(await toast.locator('.notification-list-item-message a').count()).toBe(0);
+});
+
+test('a long pass shows its progress and can be cancelled, and the next tool call resumes it', async () => {
+  const { store } = await home.context();
+  await editor.command('notifications.clearAll');
+  // Holding the write lock makes the pass as long as the test needs.
+  await store.write(async () => {
+    for (let number = 0; number < 25; number += 1) home.chat(`sidebar-many-${number}`, [[`Task ${number}`, 'Done.']]);
+    const toast = await editor.notification('SessionDB is indexing');
+    await shows('Status', /^Index, reading \d+ of \d+ logs/);
+    expect((await editor.tool('query_session_db', { sql: 'SELECT 1' })).notes.join()).toContain('still running');
+    await toast.getByRole('button', { name: 'Cancel' }).click();
+    await shows('Status', /^Index, paused/);
+  });
+  await expect.poll(async () => (await sessions()).filter((id) => id.startsWith('sidebar-many'))).toHaveLength(25);
+  await shows('Status', /^Index, up to date/);
 });

@@ -2,7 +2,11 @@ import * as vscode from 'vscode';
 import { Failure } from '../../core/failure';
 import { count } from '../../core/wording';
 import type { Editor } from './editor';
-import { signalOf, withoutLinks } from './messages';
+import { withoutLinks } from './messages';
+import { personView } from './settings';
+
+/** VS Code drops toasts that come in quick succession, so a short import must not spend one on its progress. */
+const QUIET_MS = 1000;
 
 async function askForFile(): Promise<vscode.Uri | undefined> {
   const picked = await vscode.window.showOpenDialog({
@@ -12,20 +16,46 @@ async function askForFile(): Promise<vscode.Uri | undefined> {
   return picked?.[0];
 }
 
+function importWithProgress(editor: Editor, file: string) {
+  const abort = new AbortController();
+  const importing = editor.run('sessions.import', { file }, { signal: abort.signal });
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: 'SessionDB is importing',
+    cancellable: true,
+  };
+  const showProgress = () =>
+    vscode.window.withProgress(options, (_bar, token) => {
+      token.onCancellationRequested(() => abort.abort());
+      return Promise.allSettled([importing]);
+    });
+  const timer = setTimeout(showProgress, QUIET_MS);
+  return importing.finally(() => clearTimeout(timer));
+}
+
+async function scopeNotes(editor: Editor, ids: string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const inScope = new Set(
+    (await editor.run('sessions.list', { limit: -1 }, { viewpoint: personView() })).map(({ id }) => id),
+  );
+  const outside = ids.filter((id) => !inScope.has(id)).length;
+  return outside === 0
+    ? []
+    : [`${count(outside, 'session lies', 'sessions lie')} outside this workspace, where chat does not look.`];
+}
+
 export async function importFile(editor: Editor, given: unknown): Promise<void> {
   const uri = given instanceof vscode.Uri ? given : await askForFile();
   if (!uri) return;
   if (uri.scheme !== 'file')
     throw new Failure('not_found', `${uri.path} is not on the machine where SessionDB runs.`, 'Copy it there first.');
-  const { format, sessions, notes, skipped } = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: 'SessionDB is importing', cancellable: true },
-    (_bar, token) => editor.run('sessions.import', { file: uri.fsPath }, { signal: signalOf(token) }),
-  );
+  const { format, sessions, notes, skipped } = await importWithProgress(editor, uri.fsPath);
   editor.notifyDataChanged();
   const [first] = skipped;
   const message = [
     sessions.length > 0 ? `Imported ${count(sessions.length, 'session')} (${format}).` : `Read the file as ${format}.`,
     ...notes,
+    ...(await scopeNotes(editor, sessions)),
     ...(first ? [`Part of it was skipped${first.line ? `, first at line ${first.line}` : ''}: ${first.reason}.`] : []),
   ];
   const show = first ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;

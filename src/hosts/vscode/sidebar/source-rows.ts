@@ -4,7 +4,7 @@ import { count } from '../../../core/wording';
 import { type Row, shortPath, warningRow } from './row';
 
 function placeRows({ roots }: SourceDiagnosis): Row[] {
-  const place = (root: { path: string }, icon?: string): Row => ({
+  const place = (root: { path: string }, icon = 'blank'): Row => ({
     label: shortPath(root.path),
     tooltip: root.path,
     icon,
@@ -29,6 +29,7 @@ function problemRows({ skipped, skippedCount, unknownTypes, logsWithoutSessions 
         const where = line ? `:${line}` : '';
         return {
           key: String(at),
+          icon: 'file',
           label: reason,
           description: path.basename(file) + where,
           tooltip: `${file}${where}\n${reason}`,
@@ -42,7 +43,7 @@ function problemRows({ skipped, skippedCount, unknownTypes, logsWithoutSessions 
       description: String(unknownTypes.length),
       tooltip: "These records were passed over. The agent's format may have changed.",
       icon: 'question',
-      children: unknownTypes.map((label) => ({ label })),
+      children: unknownTypes.map((label) => ({ label, icon: 'blank' })),
     });
   }
   if (logsWithoutSessions > 0) {
