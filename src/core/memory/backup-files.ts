@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { appendLines, makePrivateFolder, replaceFile } from '../durable-files';
+import { hashText } from '../hash';
 import type { Masker } from '../privacy/masker';
 import type { EntryCounts } from './entry-counts';
 
@@ -47,7 +48,9 @@ export function listBackups(storeFile: string): BackupFile[] {
     });
 }
 
-const save = (file: string, tables: MemoryRows) => replaceFile(file, JSON.stringify({ format: BACKUP_FORMAT, tables }));
+const checksumOf = (tables: MemoryRows) => hashText(JSON.stringify(tables));
+const save = (file: string, tables: MemoryRows) =>
+  replaceFile(file, JSON.stringify({ format: BACKUP_FORMAT, checksum: checksumOf(tables), tables }));
 
 /** Adds a backup, and removes the oldest of those with its label. */
 export function writeBackup(storeFile: string, tables: MemoryRows, reason: string): BackupFile {
@@ -66,9 +69,8 @@ export function writeBackup(storeFile: string, tables: MemoryRows, reason: strin
 export function readBackup(file: string): MemoryRows | undefined {
   const text = fs.readFileSync(file, 'utf8');
   try {
-    const { format, tables } = JSON.parse(text);
-    const isWhole = MEMORY_TABLES.every((table) => tables[table].every((row: Row) => typeof row.project === 'string'));
-    return format === BACKUP_FORMAT && isWhole ? tables : undefined;
+    const { format, checksum, tables } = JSON.parse(text);
+    return format === BACKUP_FORMAT && checksum === checksumOf(tables) ? tables : undefined;
   } catch {
     return undefined;
   }

@@ -21,6 +21,7 @@ interface Rules {
 
 const MARKDOWN = /\.(md|markdown|mdx)$/i;
 const IGNORE_FILES = ['.gitignore', '.ignore'];
+const MATCHING = { ignorecase: process.platform !== 'linux', allowRelativePaths: true };
 const NEVER_WALKED = new Set(['.git', '.hg', '.svn', 'node_modules']);
 
 function readIfFile(file: string): string {
@@ -33,8 +34,7 @@ function readIfFile(file: string): string {
 
 function rulesFrom(folder: string, files: string[]): Rules[] {
   const text = files.map((file) => readIfFile(path.resolve(folder, file))).join('\n');
-  const options = { ignorecase: process.platform !== 'linux', allowRelativePaths: true };
-  return text.trim() ? [{ base: path.join(folder, path.sep), patterns: ignore(options).add(text) }] : [];
+  return text.trim() ? [{ base: path.join(folder, path.sep), patterns: ignore(MATCHING).add(text) }] : [];
 }
 
 /** The ignore files of a repository that lie outside its tree. A worktree shares those of its main checkout. */
@@ -63,10 +63,26 @@ function inheritedRules(folder: string): Rules[] {
   return above.length > 0 && isIgnored(rules, folder + path.sep) ? [] : rules;
 }
 
+const pathFrom = (base: string, file: string) => file.slice(base.length).replaceAll(path.sep, '/');
+
+/** An outer file that ignores a folder would ignore all of its content too, though an inner one let the folder in. */
+function rulesWithin(rules: Rules[], folder: string): Rules[] {
+  return rules.map(({ base, patterns }) => {
+    const name = pathFrom(base, folder);
+    if (!patterns.ignores(name)) return { base, patterns };
+    return {
+      base,
+      patterns: ignore(MATCHING)
+        .add(patterns)
+        .add(`!/${name.replace(/[\\*?[]/g, '\\$&')}`),
+    };
+  });
+}
+
 /** The innermost rule that matches decides. A folder's path ends with a separator. */
 function isIgnored(rules: Rules[], file: string): boolean {
   for (const { base, patterns } of [...rules].reverse()) {
-    const { ignored, unignored } = patterns.test(file.slice(base.length).replaceAll(path.sep, '/'));
+    const { ignored, unignored } = patterns.test(pathFrom(base, file));
     if (ignored || unignored) return ignored;
   }
   return false;
@@ -102,7 +118,7 @@ export function findMarkdown(folder: string, isExcluded: (file: string) => boole
       if (isFolder ? NEVER_WALKED.has(entry.name) : !(entry.isFile() && MARKDOWN.test(entry.name))) continue;
       const file = path.join(at, entry.name);
       if (isIgnored(rules, isFolder ? file + path.sep : file) || isExcluded(file)) continue;
-      if (isFolder) queue.push({ at: file, inherited: rules });
+      if (isFolder) queue.push({ at: file, inherited: rulesWithin(rules, file + path.sep) });
       else if (walk.files.length === bounds.files) return walk;
       else walk.files.push(relative(file));
     }

@@ -28,8 +28,14 @@ function maskedSections(bytes: Buffer, masker: Masker, split: (text: string) => 
   const text = new TextDecoder(byteOrderMark(bytes).encoding).decode(bytes);
   const masked = masker.text(text);
   if (masked === text) return split(text);
-  const lines = new Map(split(text).map(({ anchor, line }) => [anchor, line]));
-  return split(masked).map((section) => ({ ...section, line: lines.get(section.anchor) ?? section.line }));
+  // One mask may stand for many lines, so each section is looked for again in the file.
+  const lines = text.split(/\r\n?|\n/);
+  let shift = 0;
+  return split(masked).map((section) => {
+    const found = lines.indexOf(section.content.split('\n', 1)[0] as string, section.line - 1 + shift);
+    if (section.heading !== null && found >= 0) shift = found + 1 - section.line;
+    return { ...section, line: section.line + shift };
+  });
 }
 
 /** A worktree that was removed would otherwise keep its text in the store for ever. */
