@@ -86,7 +86,8 @@ const gemini = {
   prompt: (text, id) => ['-p', text, '--model', 'gemini-2.5-pro', '--yolo', ...(id ? ['--resume', id] : [])],
   shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
   create: (file_path) => ({ tool: 'write_file', input: { file_path, content: 'done\n' } }),
-  compact: ({ run }, id) => run(gemini.prompt('/compress', id)),
+  // With -p, /compress goes to the model as a prompt. A reply that fills the context window compacts instead.
+  fullWindow: 900_000,
 };
 
 export const CLIENTS = [copilot, claude, codex, gemini];

@@ -2,11 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { CHECK_ERROR } from './scratch-user.mjs';
 import { SUMMARY } from './scripted-model.mjs';
 
 const SKILLS = fs.readdirSync(new URL('../../skills', import.meta.url));
 const PLAN_SQL = `SELECT id, title, status, (SELECT group_concat(depends_on) FROM todo_deps WHERE todo_id = todos.id)
   FROM todos WHERE plan = :plan ORDER BY id`;
+
+/** Only the first tool call holds it. */
+const EARLY_TEXT = 'said before the compaction';
 
 export const learningOf = (name) => `The ${name} exporter needs the ledger lock.`;
 
@@ -30,24 +34,25 @@ export async function converse({ client, previous, user, model, program }) {
   const prompt = `Prepare the ${name} release.`;
 
   model.script([
-    { tool: 'record_project_learning', input: { type: 'gotcha', insight: learningOf(name) } },
+    { tool: 'record_project_learning', input: { type: 'gotcha', insight: learningOf(name), evidence: EARLY_TEXT } },
     { tool: 'update_project_todos', input: { plan: name, todos } },
     check,
     client.create(path.join(user.project, `${name}.txt`)),
     check,
-    // Gemini CLI compacts only if that makes the history shorter.
-    { text: `The marker is in place. ${Array.from({ length: 600 }, (_, line) => `Check ${line} passed.`).join(' ')}` },
+    { text: 'The marker is in place.' },
   ]);
   await program.run(client.prompt(prompt));
   const { seen: first, problems } = model;
   const [[id] = []] = user.rows(`SELECT id FROM sessions WHERE source = '${name}'`);
   const [[checkpoints]] = user.rows(
-    `SELECT count(*) FROM context WHERE automatic AND agent = '${name}' AND content LIKE '%"release"%${name}.txt%'`,
+    `SELECT count(*) FROM context WHERE automatic AND agent = '${name}' AND content ->> 'branch' = 'release'
+     AND content ->> '$.files[0]' = '${name}.txt'`,
   );
 
   model.script([]);
-  await client.compact(program, id);
+  await client.compact?.(program, id);
   model.script([
+    { tool: 'describe_session_db', input: { table: 'todos' }, inputTokens: client.fullWindow },
     { tool: 'query_session_db', input: { sql: PLAN_SQL, params: { plan: name } } },
     { text: 'That is the plan.' },
   ]);
@@ -68,11 +73,14 @@ export async function converse({ client, previous, user, model, program }) {
     ...(previous && {
       'is told where its error was resolved before': shows(first[3], 'this error was resolved before'),
     }),
-    'has its error stored once': isDeepStrictEqual(of('errors', 'turn_index, resolved_in_turn'), [[0, 0]]),
+    'has its error stored once': isDeepStrictEqual(of('errors', 'turn_index, resolved_in_turn, error'), [
+      [0, 0, CHECK_ERROR],
+    ]),
     'leaves one automatic checkpoint': checkpoints === 1,
-    'compacts its conversation': shows(later[0], SUMMARY),
-    'gets the briefing again afterwards': shows(later[0], `${name}-1 (in_progress`),
-    'reads the plan back unchanged': isDeepStrictEqual(lastRows(later[1]), plan),
+    'compacts its conversation':
+      shows(first[1], EARLY_TEXT) && shows(later[1], SUMMARY) && !shows(later[1], EARLY_TEXT),
+    'has a fresh briefing afterwards': shows(later[1], `${name}-1 (in_progress`),
+    'reads the plan back unchanged': isDeepStrictEqual(lastRows(later[2]), plan),
     'has its log read as two turns': isDeepStrictEqual(of('turns', 'user_message').flat(), [
       prompt,
       'What is the plan?',

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 
+export const CHECK_ERROR = 'Error: the release marker is missing';
 const RUN_MS = 120_000;
 
 /** A home with one repository in it. Nothing of the real user's environment reaches what runs here. */
@@ -17,7 +18,7 @@ export class ScratchUser {
       PATH: `${path.dirname(node)}:/usr/bin:/bin`,
       SESSIONDB_HOME: path.join(this.home, 'data'),
     };
-    this.write('shop/check.sh', 'test -f "$1" || { echo "Error: the release marker is missing"; exit 1; }\n');
+    this.write('shop/check.sh', `test -f "$1" || { echo "${CHECK_ERROR}"; exit 1; }\n`);
     execFileSync('git', ['init', '-q', '-b', 'release'], { cwd: this.project, env: this.env });
   }
 

@@ -35,13 +35,10 @@ export class ScriptedModel {
     if (tools.length === 0 || this.#steps.length === 0)
       return { text: `<summary><state_snapshot>${SUMMARY}</state_snapshot></summary>` };
     const [step] = this.#steps;
-    const tool =
-      step.tool &&
-      tools.find(
-        ({ name }) => name === step.tool || name.endsWith(`sessiondb${/sessiondb([-_]+)/.exec(name)?.[1]}${step.tool}`),
-      );
-    // Codex shows an MCP server's tools only to a model that searches for them.
-    const search = tools.find(({ name }) => name === 'tool_search');
+    const isWanted = ({ name }) => name.replace(/^(mcp_+)?sessiondb[-_]+/, '') === step.tool;
+    const tool = step.tool && tools.find(isWanted);
+    // Codex and Claude Code show an MCP server's tools only to a model that searches for them.
+    const search = tools.find(({ name }) => /^tool_?search$/i.test(name));
     if (step.tool && !tool && search && !step.searched) {
       this.#steps[0] = { ...step, searched: true };
       return { tool: search, input: { query: step.tool } };

@@ -84,14 +84,14 @@ const responses = {
 const generateContent = {
   path: /:(streamG|g)enerateContent$/,
   tools: (body) => (body.tools ?? []).flatMap((tool) => tool.functionDeclarations ?? []),
-  answer({ id, text, tool, input }, _body, path) {
+  answer({ id, text, tool, input, inputTokens = INPUT_TOKENS }, _body, path) {
     const parts = [tool ? { functionCall: { id, name: tool.name, args: input } } : { text }];
     const response = {
       candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: 'STOP' }],
       usageMetadata: {
-        promptTokenCount: INPUT_TOKENS,
+        promptTokenCount: inputTokens,
         candidatesTokenCount: OUTPUT_TOKENS,
-        totalTokenCount: INPUT_TOKENS + OUTPUT_TOKENS,
+        totalTokenCount: inputTokens + OUTPUT_TOKENS,
       },
     };
     return path.includes(':stream') ? unnamed([response]) : response;
