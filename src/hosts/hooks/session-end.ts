@@ -8,7 +8,8 @@ import { withHookContext } from './hook-context';
 
 /** Reads the session's own log: the index may be behind, or held by another process. */
 export async function endSession(hook: HookCall): Promise<void> {
-  clearCompacted(hook);
+  // In VS Code this also runs after each reply, and the conversation goes on.
+  if (!hook.payload.stopReason && hook.payload.hook_event_name !== 'Stop') clearCompacted(hook);
   // The transcript that VS Code's Local harness names has Copilot's format.
   const reader = SOURCES[hook.source === 'vscode' ? 'copilot' : hook.source];
   const [log] = hook.log ? await reader.recognize(hook.log, new Scan()) : [];

@@ -47,6 +47,7 @@ describe('at the start', () => {
     const home = newHome();
     const viewed = { sessionId: 's', toolName: 'view', toolResult: { resultType: 'success' } };
     await hook(home, 'copilot', 'pre-compact', { sessionId: 's' });
+    await hook(home, 'vscode', 'session-end', { sessionId: 's', stopReason: 'end_turn' });
     expect(await hook(home, 'copilot', 'tool-result', { ...viewed, sessionId: 'sub', parentAgentId: 's' })).toEqual({});
     expect((await hook(home, 'copilot', 'tool-result', viewed)).additionalContext).toContain('Project briefing');
     expect(await hook(home, 'copilot', 'tool-result', viewed)).toEqual({});
