@@ -11,7 +11,6 @@ export const CLIENT_LABELS = {
   codex: 'Codex',
   gemini: 'Gemini CLI',
   cursor: 'Cursor',
-  opencode: 'OpenCode',
 } as const;
 export type ClientName = keyof typeof CLIENT_LABELS;
 

@@ -1,5 +1,4 @@
 // Where each client keeps its settings, and the shape of its entries.
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { JsonObject } from '../../core/sources/json-values';
@@ -14,8 +13,6 @@ export interface McpPlace {
   defaults?: JsonObject;
   /** What follows `mcp` in a new entry. */
   flags?: string[];
-  /** OpenCode has the program and its arguments in one list, names `env` differently and allows trailing commas. */
-  dialect?: 'opencode';
 }
 
 export interface HookPlace {
@@ -142,10 +139,4 @@ export const CLIENTS: Record<ClientName, () => Client> = {
       flags: ['--workspace', '${workspaceFolder}'],
     },
   }),
-
-  opencode() {
-    const usual = path.join(folderOf('XDG_CONFIG_HOME', '.config'), 'opencode', 'opencode.json');
-    const file = process.env.OPENCODE_CONFIG || (fs.existsSync(`${usual}c`) ? `${usual}c` : usual);
-    return { mcp: { file: path.resolve(file), key: 'mcp', defaults: { type: 'local' }, dialect: 'opencode' } };
-  },
 };

@@ -20,11 +20,8 @@ export class JsonSettings {
   private readonly indent: string;
 
   /** Throws if the text is malformed, as do edits that meet something unexpected on their path. */
-  constructor(
-    text: string | undefined,
-    private readonly allowTrailingComma = false,
-  ) {
-    this.text = text?.trim() ? text : '{}\n';
+  constructor(text: string) {
+    this.text = text.trim() ? text : '{}\n';
     this.newline = this.text.includes('\r\n') ? '\r\n' : '\n';
     this.indent = /^([ \t]+)"/m.exec(this.text)?.[1] ?? '  ';
     if (this.root().type !== 'object') throw new Error('it does not hold a JSON object');
@@ -79,7 +76,7 @@ export class JsonSettings {
 
   private root(): Node {
     const errors: ParseError[] = [];
-    const root = parseTree(this.text.replace(/^\ufeff/, ' '), errors, { allowTrailingComma: this.allowTrailingComma });
+    const root = parseTree(this.text.replace(/^\ufeff/, ' '), errors);
     const [first] = errors;
     if (root && !first) return root;
     const cause = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&') : 'no value';
@@ -104,7 +101,6 @@ export class JsonSettings {
 
   private append(parent: Node, label: string, value: unknown): void {
     const last = parent.children?.at(-1);
-    const hasComma = last && this.commaAfter(last) !== undefined;
     const closing = endOf(parent) - 1;
     const at = this.text.slice(0, closing).trimEnd().length;
     const inside = this.text.slice(parent.offset, closing);
@@ -115,8 +111,8 @@ export class JsonSettings {
         ? ` ${label}${JSON.stringify(value)}`
         : `${this.newline}${margin}${label}${this.format(value, margin)}`;
     const tail = !last && !this.text.slice(at, closing).includes('\n') ? this.newline + outer : '';
-    this.splice(at, at, `${member}${hasComma ? ',' : ''}${tail}`);
-    if (last && !hasComma) this.splice(endOf(last), endOf(last), ',');
+    this.splice(at, at, member + tail);
+    if (last) this.splice(endOf(last), endOf(last), ',');
   }
 
   private commaAfter(member: Node): number | undefined {

@@ -13,18 +13,18 @@ export interface Launch {
 }
 
 /** Only how SessionDB is started is ours. Flags, variables and fields that a person added stay. */
-function entryFor({ defaults, flags = [], dialect }: McpPlace, { words, env }: Launch, found: unknown): JsonObject {
+function entryFor({ defaults, flags = [] }: McpPlace, { words, env }: Launch, found: unknown): JsonObject {
   if (found !== undefined && !isObject(found)) throw new Error(`its \`${NAME}\` server is not an object`);
   if (found && found.command === undefined) throw new Error(`it has a \`${NAME}\` server that is not a local command`);
-  const earlier = [found?.command, ...asArray(found?.args)].flat();
+  const earlier = asArray(found?.args);
   const line = [...words, 'mcp', ...(earlier.includes('mcp') ? earlier.slice(earlier.indexOf('mcp') + 1) : flags)];
   // Windows starts a batch file only through its shell.
   if (words[0]?.endsWith('.cmd')) line.unshift('cmd', '/d', '/c');
-  const envKey = dialect === 'opencode' ? 'environment' : 'env';
   return {
     ...(found ?? defaults),
-    ...(dialect === 'opencode' ? { command: line } : { command: line[0], args: line.slice(1) }),
-    ...(Object.keys(env).length > 0 && { [envKey]: { ...asObject(found?.[envKey]), ...env } }),
+    command: line[0],
+    args: line.slice(1),
+    ...(Object.keys(env).length > 0 && { env: { ...asObject(found?.env), ...env } }),
   };
 }
 
@@ -33,7 +33,7 @@ export function withMcpEntry(text: string, place: McpPlace, launch: Launch | und
   const path: [string, string] = [place.key, NAME];
   if (place.file.endsWith('.toml'))
     return withTomlTable(text, path, launch && entryFor(place, launch, tomlTable(text, path)));
-  const settings = new JsonSettings(text, place.dialect === 'opencode');
+  const settings = new JsonSettings(text);
   const found = settings.get(path);
   if (launch) {
     for (const [key, value] of Object.entries(entryFor(place, launch, found))) settings.set([...path, key], value);

@@ -13,13 +13,12 @@ describe('JSON', () => {
     '{\n  "a": 1 // why\n}\n',
     '\ufeff{\r\n\t// first\r\n\t"servers": {\r\n\t\t"theirs": {"big": 12345678901234567890} /* last */\r\n\t}\r\n}',
     '{"a":[1,2],"servers":{"theirs":{}}}',
-    '{\n  "servers": {\n    // none yet\n  },\n  "a": 1,\n}\n',
-    '{\n  "a": 1,\n}\n',
+    '{\n  "servers": {\n    // none yet\n  },\n  "a": 1\n}\n',
     '{}\n',
   ])('adding and removing gives back %j', (text) => {
-    const settings = new JsonSettings(text, true);
+    const settings = new JsonSettings(text);
     settings.set(PATH, { args: ['x'] });
-    expect(new JsonSettings(settings.text, true).get(PATH)).toEqual({ args: ['x'] });
+    expect(new JsonSettings(settings.text).get(PATH)).toEqual({ args: ['x'] });
     settings.remove(PATH);
     expect(settings.text).toBe(text);
   });

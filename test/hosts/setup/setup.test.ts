@@ -16,7 +16,6 @@ const THEIRS = {
   gemini: { '.gemini/settings.json': `// mine\n{\n  ${THEIR_HOOKS} // why\n}\n` },
   vscode: {},
   cursor: {},
-  opencode: { '.config/opencode/opencode.jsonc': '{\n  "theme": "x", // why\n}\n' },
 };
 
 /** Every file under a folder, with its text. */
@@ -46,7 +45,7 @@ function user(files = {}, env = {}) {
 
 test.each(Object.entries(THEIRS))('%s: backs up, repeats safely, and removes without a trace', (client, theirs) => {
   const { folder, plan, setup } = user(theirs);
-  const hooks = !['cursor', 'opencode'].includes(client);
+  const hooks = client !== 'cursor';
   const backups = setup(client, { hooks });
   expect(backups.map((file) => fs.readFileSync(file, 'utf8'))).toEqual(Object.values(theirs));
   expect(withoutBackups(filesIn(folder))).not.toEqual(theirs);
