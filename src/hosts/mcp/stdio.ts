@@ -3,8 +3,17 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { mcpServer } from './mcp-server';
 import type { ToolService } from './tool-service';
 
-/** A script may write its requests and close the pipe at once. They get this long to finish. */
-const LAST_CALLS_MS = 1500;
+/** How long the calls in hand have once their client has gone. */
+const LAST_CALLS_MS = 1000;
+
+class Transport extends StdioServerTransport {
+  hasReplied = false;
+
+  override send(...message: Parameters<StdioServerTransport['send']>): Promise<void> {
+    this.hasReplied = true;
+    return super.send(...message);
+  }
+}
 
 /** Serves one client, until it closes standard input or `stopped` resolves. */
 export async function serveStdio(tools: ToolService, stopped: Promise<void>): Promise<void> {
@@ -19,12 +28,21 @@ export async function serveStdio(tools: ToolService, stopped: Promise<void>): Pr
   });
   server.oninitialized = () => tools.startIndexing();
   server.onerror = ({ message }) => process.stderr.write(`sessiondb: ${message.slice(0, 500)}\n`);
-  const left = new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve))
-    .then(() => yieldToEvents())
-    .then(() => Promise.race([Promise.all(running), sleep(LAST_CALLS_MS, undefined, { ref: false })]))
-    .then(() => yieldToEvents());
-  await server.connect(new StdioServerTransport());
-  await Promise.race([left, stopped]);
+  const transport = new Transport();
+  // A script writes all its requests before any reply, closes the pipe, and still wants the answers.
+  let isScript = true;
+  process.stdin.on('data', () => {
+    isScript &&= !transport.hasReplied;
+  });
+
+  async function clientGone(): Promise<void> {
+    await new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
+    await yieldToEvents();
+    await Promise.race([Promise.all(running), isScript ? stopped : sleep(LAST_CALLS_MS, undefined, { ref: false })]);
+    await yieldToEvents();
+  }
+
+  await Promise.all([server.connect(transport), Promise.race([clientGone(), stopped])]);
   await server.close();
   process.stdin.destroy();
 }

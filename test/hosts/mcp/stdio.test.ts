@@ -111,6 +111,8 @@ test.each([
   ['it is killed', (server) => server.kill('SIGKILL')],
 ])('leaves no worker behind when %s during an endless query', async (_how, end) => {
   const server = newHome().start(['mcp']);
+  server.stdin.write(jsonLines([{ jsonrpc: '2.0', id: 0, method: 'ping' }]));
+  await once(server.stdout, 'data');
   server.stdin.write(jsonLines([request(1, 'query_session_db', ENDLESS), request(2, 'describe_session_db', {})]));
   await once(server.stdout, 'data');
   const workers = childrenOf(server.pid);
