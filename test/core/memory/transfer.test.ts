@@ -59,6 +59,7 @@ test('a faulty export is refused by field, and nothing is stored', async () => {
   const home = newHome();
   for (const [named, faulty] of Object.entries({
     'not valid JSON': text.slice(0, 500),
+    'is not valid JSON': `// saved by hand\n${text}`,
     '`version`': changed((json) => Object.assign(json, { version: 2 })),
     '`learnings.1.type`': changed((json) => Object.assign(json.learnings[1], { type: 'rumour' })),
     '`learnings.2.visibility`': changed((json) => Object.assign(json.learnings[2], { visibility: undefined })),
@@ -77,7 +78,7 @@ const FIRST_AGENTDB = `
   CREATE TABLE context (id TEXT, ts TEXT, type TEXT, contract_id TEXT, agent TEXT, content TEXT);
   CREATE TABLE errors (id INTEGER, ts TEXT, tool TEXT, error TEXT, file TEXT, context TEXT);
   INSERT INTO learnings VALUES ('LRN-1', '2026-01-02T03:04:05.678Z', 'failure', 'Mocks hide timeouts', '', 'tests', 3, NULL),
-    ('LRN-2', '2026-01-03 00:00:00', 'pattern', 'Log in with ${fakeToken()}', NULL, NULL, NULL, NULL),
+    (NULL, '2026-01-03 00:00:00', 'pattern', 'Log in with ${fakeToken()}', NULL, NULL, NULL, NULL),
     ('LRN-3', 'soon', 'pattern', 'Undated', NULL, NULL, 0, NULL);
   INSERT INTO context VALUES ('CR-1', '2026-01-02T00:00:00Z', 'contract', 'CR-1', 'orchestrator', '{"goal":"Tax"}'),
     ('CP-1', '2026-01-03T00:00:00Z', 'checkpoint', NULL, 'surgeon', 'not json'),

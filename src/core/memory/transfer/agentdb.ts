@@ -1,4 +1,5 @@
 // AgentDB (the kernel-claude plugin) keeps `agent.db` and a JSON mirror. Versions add columns, so rows are read by name.
+import { hashText } from '../../hash';
 
 import type { Skipped } from '../../sources/read-report';
 import { readForeignDatabase } from '../../store/foreign-database';
@@ -109,14 +110,14 @@ function prototypeContract({
   return result ? [contract, contextOf(verdict)] : [contract];
 }
 
-/** Of contracts that share an id, the first keeps it, and the others keep the id of their row. */
-function contextEntries(rows: ForeignRow[]): ForeignRow[] {
-  const named = new Set<unknown>();
+/** AgentDB's ids may be NULL or shared. Such a row gets one from its content, so a second import finds it again. */
+function withUniqueIds(rows: ForeignRow[]): ForeignRow[] {
+  const taken = new Set(['']);
   return rows.map((row) => {
-    if (row.type !== 'contract') return contextOf(row);
-    const isFirst = !named.has(row.contract_id);
-    named.add(row.contract_id);
-    return contextOf(isFirst ? row : { ...row, contract_id: null });
+    let id = row.id as string;
+    while (taken.has(id)) id = `AG-${hashText(JSON.stringify([id, row.ts, row.insight, row.content]), 10)}`;
+    taken.add(id);
+    return { ...row, id, ...(row.type === 'contract' && { contract_id: id }) };
   });
 }
 
@@ -128,7 +129,7 @@ export function memoryOfAgentDb(
   const { learnings = [], context = [], rules = [], contracts = [] } = tables;
   const skipped: Skipped[] = [];
   const valid = <Table extends 'learnings' | 'context'>(table: Table, rows: ForeignRow[]) =>
-    rows.flatMap((row): unknown[] => {
+    withUniqueIds(rows).flatMap((row): unknown[] => {
       const { data, error } = PORTABLE_ROWS[table].safeParse(row);
       if (error)
         skipped.push({ path: file, reason: `${table} ${String(row.id).slice(0, 100)}: ${describeIssues(error)}` });
@@ -136,7 +137,7 @@ export function memoryOfAgentDb(
     }) as PortableRows[Table];
   const rows = {
     learnings: valid('learnings', [...learnings.map(learningOf), ...rules.map(ruleAsLearning)]),
-    context: valid('context', [...contextEntries(context), ...contracts.flatMap(prototypeContract)]),
+    context: valid('context', [...context.map(contextOf), ...contracts.flatMap(prototypeContract)]),
     todos: [],
     todo_deps: [],
     audit_log: [],

@@ -53,13 +53,14 @@ function startOf(file: string): string {
 
 function fromJson(file: string): MemoryFile | undefined {
   const start = startOf(file);
-  if (!/^\s*\{/.test(start)) return undefined;
+  const isSigned = Object.values(SIGNS).some((sign) => sign.test(start));
+  if (!isSigned && !/^\s*\{/.test(start)) return undefined;
   let json: { format?: unknown };
   try {
     json = readJsonFile(file) as typeof json;
   } catch (error) {
-    if (!Object.values(SIGNS).some((sign) => sign.test(start))) return undefined;
-    throw cannotImport(file, `it starts like a file of memory, but it is ${describeFileError(error)}`);
+    if (!isSigned) return undefined;
+    throw cannotImport(file, `it looks like a file of memory, but it is ${describeFileError(error)}`);
   }
   if (json.format === BACKUP_FORMAT)
     throw cannotImport(file, 'it is a backup', 'Give it to `sessiondb memory restore`.');
