@@ -9,8 +9,10 @@ const readJson = (file) => (fs.existsSync(file) ? JSON.parse(fs.readFileSync(fil
 
 /** Runs a script with this Node, and ends this process if it fails. */
 export function runNode(args, options = {}) {
-  const { status } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit', ...options });
-  if (status !== 0) process.exit(status ?? 1);
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit', ...options });
+  if (status === 0) return;
+  if (stderr) console.error(String(stderr));
+  process.exit(status ?? 1);
 }
 
 function isInstalled() {

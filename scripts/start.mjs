@@ -40,7 +40,7 @@ if (hasSessions()) {
   runNode([cli, 'query', RECENT]);
 } else await showSample();
 
-runNode(['scripts/package.mjs'], { stdio: ['ignore', 'ignore', 'inherit'] });
+runNode(['scripts/package.mjs'], { stdio: 'pipe' });
 const { vsixName } = await import('./package.mjs');
 console.log(`
 Install the extension, then ask chat "What did I work on this week?":
