@@ -16,14 +16,16 @@ const CALLS = [
   ['describe_session_db', {}],
 ];
 
-/** As VS Code itself reports it, with loading the code included. */
-async function activationMs(editor) {
-  await editor.command('workbench.action.showRuntimeExtensions');
-  const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'SessionDB' });
-  const shown = await row.locator('.activation-time').innerText();
-  await editor.tidy();
-  return Number(/(\d+) ?ms/.exec(shown)[1]);
-}
+/**
+ * Loading the code, between VS Code's own marks, plus the call of `activate`. The figure under "Show Running
+ * Extensions" also counts whatever other extensions do during an await in VS Code's loader.
+ */
+const activationMs = (editor) =>
+  editor.evaluate((vscode, id) => {
+    const marks = globalThis.MonacoPerformanceMarks.getMarks();
+    const at = (when) => marks.find(({ name }) => name === `code/extHost/${when}LoadExtensionCode/${id}`).startTime;
+    return at('did') - at('will') + vscode.extensions.getExtension(id).exports.activateMs;
+  }, 'sessiondb.sessiondb');
 
 /** The event loop is shared, so this counts VS Code's own work and the built-in extensions' too. */
 async function longestBlockMs(editor, work) {
@@ -71,7 +73,7 @@ async function measureHere(place) {
   try {
     await sleep(SETTLE_MS);
     const figures = [
-      figure('Extension activation', await activationMs(editor), 50),
+      figure('Extension activation (loading and activate)', await activationMs(editor), 50),
       figure(
         'Longest block of the extension host, reindexing',
         await longestBlockMs(editor, () => editor.command('sessiondb.reindex')),

@@ -8,11 +8,14 @@ import { WindowEditor } from './hosts/vscode/window-editor';
 
 let editor: WindowEditor | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+/** Returns how long it took, for the benchmark. */
+export function activate(context: vscode.ExtensionContext): { activateMs: number } {
+  const startedAt = performance.now();
   editor = new WindowEditor(context);
   registerHistory(editor);
   for (const register of [registerExplorer, registerMemory, registerAgents, registerTeam]) register(editor);
   editor.start();
+  return { activateMs: performance.now() - startedAt };
 }
 
 export const deactivate = () => editor?.close();
