@@ -51,6 +51,7 @@ export class Terminal {
       limits: TERMINAL_LIMITS,
       caller: 'terminal',
       forModel: false,
+      teamReadUrl: process.env.SESSIONDB_TEAM_READ_URL,
     };
   }
 
@@ -62,6 +63,7 @@ export class Terminal {
       limits: modelLimits(),
       caller: 'terminal',
       forModel: true,
+      teamReadUrl: process.env.SESSIONDB_TEAM_READ_URL,
     };
   }
 

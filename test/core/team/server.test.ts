@@ -1,0 +1,20 @@
+// One server serves every group here, since starting it is the slow part.
+import { afterAll, beforeAll, describe } from 'vitest';
+import { hasPostgres, Postgres } from '../../support/postgres.mjs';
+import { faultClaims } from './faults.claims';
+import { pushClaims } from './push.claims';
+import { queryClaims } from './query.claims';
+import { roleClaims } from './roles.claims';
+
+describe.skipIf(!hasPostgres && !process.env.CI)('the team store', () => {
+  let postgres: Postgres;
+  beforeAll(async () => {
+    postgres = await Postgres.create();
+  });
+  afterAll(() => postgres?.remove());
+
+  describe('push', () => pushClaims(() => postgres));
+  describe('roles', () => roleClaims(() => postgres));
+  describe('query_team_db', () => queryClaims(() => postgres));
+  describe('faults', () => faultClaims(() => postgres));
+});
