@@ -1,11 +1,23 @@
 import { Failure } from './failure';
 
-/** The store's form of a time, which compares rightly with SQLite's `datetime('now', …)`. */
-export const sqlTime = (epochMs: number): string => new Date(epochMs).toISOString().slice(0, 23).replace('T', ' ');
+export const DAY_MS = 86_400_000;
+
+let lastDay = { start: 0, text: '1970-01-01 ' };
+const padded = (value: number, digits: number) => String(Math.floor(value)).padStart(digits, '0');
+
+/**
+ * The store's form of a time, which compares rightly with SQLite's `datetime('now', …)`. Indexing formats hundreds
+ * of thousands, most on the same day as the last, and `Date` is slow.
+ */
+export function sqlTime(epochMs: number): string {
+  const start = Math.floor(epochMs / DAY_MS) * DAY_MS;
+  if (start !== lastDay.start) lastDay = { start, text: `${new Date(start).toISOString().slice(0, 10)} ` };
+  const ms = epochMs - start;
+  return `${lastDay.text}${padded(ms / 3_600_000, 2)}:${padded((ms / 60_000) % 60, 2)}:${padded((ms / 1000) % 60, 2)}.${padded(ms % 1000, 3)}`;
+}
 
 export const epochOf = (stored: string): number => Date.parse(`${stored.replace(' ', 'T')}Z`);
 
-export const DAY_MS = 86_400_000;
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 
 export const TIME_FORMS =

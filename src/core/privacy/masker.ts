@@ -15,8 +15,9 @@ function maskPrivateSpans(text: string): string {
   return depth > 0 ? masked : masked + text.slice(keptFrom);
 }
 
-const TRIGGERS = ['<private>', '\\0', ...SECRET_PATTERNS.map(({ trigger }) => trigger.source)];
-const ANY_TRIGGER = new RegExp(TRIGGERS.join('|'), 'i');
+const TRIGGERS = [/<[pP][rR][iI]|\0/, ...SECRET_PATTERNS.map(({ trigger }) => trigger)];
+const anyOf = (flags: string) => new RegExp(TRIGGERS.flatMap((trigger) => (trigger.flags === flags ? trigger.source : [])).join('|'), flags);
+const [EXACT_TRIGGER, CASELESS_TRIGGER] = [anyOf(''), anyOf('i')];
 
 /** Removes secrets from text before it is stored. Masking twice gives the same as masking once. */
 export class Masker {
@@ -31,7 +32,7 @@ export class Masker {
 
   text(text: string): string {
     let masked = text;
-    if (ANY_TRIGGER.test(text)) {
+    if (EXACT_TRIGGER.test(text) || CASELESS_TRIGGER.test(text)) {
       // SQLite's text functions stop at a NUL, which would hide the rest from every query.
       masked = maskPrivateSpans(text).replaceAll('\0', '\ufffd');
       for (const { trigger, pattern, replace } of SECRET_PATTERNS) {

@@ -6,7 +6,10 @@ export const MASK = '[REDACTED]';
 export const PATTERNS_VERSION = 1;
 
 export interface SecretPattern {
-  /** A cheap test. Most text has none of the triggers and is never run through a pattern. */
+  /**
+   * A cheap test. Most text has none of the triggers and is never run through a pattern. Each starts with a rare
+   * character, which the engine skips to, and looks behind from there.
+   */
   trigger: RegExp;
   pattern: RegExp;
   replace: string | ((match: string, ...groups: string[]) => string);
@@ -84,7 +87,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     replace: MASK,
   },
   {
-    trigger: new RegExp(PREFIXED_TOKENS.map(([prefix]) => prefix).join('|')),
+    trigger: new RegExp(`[-_.IJ](?<=${PREFIXED_TOKENS.map(([prefix]) => prefix.replace(/(?<=I)(A|za)$/, '')).join('|')})`),
     pattern: new RegExp(
       PREFIXED_TOKENS.map(([prefix, rest]) => `${prefix}(?<=${TOKEN_START}${prefix})${rest}`).join('|'),
       'g',
@@ -98,18 +101,18 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   { trigger: /:\/\//, pattern: /(https?:\/\/)[\w-]{20,300}@/g, replace: `$1${MASK}@` },
   {
-    trigger: /hooks/,
+    trigger: /\/(?<=hooks\/|slack\.com\/)/,
     pattern: /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g,
     replace: `$1${MASK}`,
   },
   {
-    trigger: /authorization|bearer/i,
+    trigger: /[:=](?<=authorization\W{1,6})|bearer /i,
     pattern:
       /(authorization\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?(?:bearer|basic|token) |\bbearer (?=[\w.~+/-]{0,100}\d))[\w.~+/-]{8,}=*/gi,
     replace: `$1${MASK}`,
   },
   {
-    trigger: /curl /,
+    trigger: /-u |--user /,
     pattern: /(curl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:"']{1,100}:)[^\s"'$]+/g,
     replace: `$1${MASK}`,
   },
@@ -119,7 +122,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     replace: `$1${MASK}`,
   },
   {
-    trigger: new RegExp(SECRET_NAME, 'i'),
+    trigger: new RegExp(`[:=](?<=(?:${SECRET_NAME})[\\w-]{0,100}[\\\\"' \\t]{0,22}.)`, 'i'),
     pattern: new RegExp(
       `(?<![\\w-])(?=[\\w-]{0,60}?(?:${SECRET_NAME}))([\\w-]{1,100})((?:\\\\?["'])?[ \\t]{0,20}(?::=|=>?|:)[ \\t]{0,20})(?!=)` +
         `("(?:[^"\\\\\\n]|\\\\.){0,2000}"|\\\\"[^"\\n]{0,2000}\\\\"|'[^'\\n]{0,2000}'|\`[^\`\\n]{0,2000}\`|[^\\s"'\`]+)`,

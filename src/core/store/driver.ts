@@ -32,8 +32,12 @@ type Done<T> = (error: Error | null, value?: T) => void;
 const settle = <T = void>(start: (done: Done<T>) => void) =>
   new Promise<T>((resolve, reject) => start((error, value) => (error ? reject(error) : resolve(value as T))));
 
+const finalize = (statement: sqlite3.Statement) => new Promise((resolve) => statement.finalize(resolve));
+
 /** One SQLite connection. Await each call before the next: the driver does not keep them in order. */
 export class Connection {
+  private readonly kept = new Map<string, sqlite3.Statement>();
+
   private constructor(private readonly database: sqlite3.Database) {}
 
   /** `file` is a path, `:memory:` or a `fileUri`. */
@@ -58,6 +62,13 @@ export class Connection {
         }),
       ),
     );
+  }
+
+  /** Runs a statement that returns no rows and will be run often, so it stays compiled until the connection closes. */
+  async runAgain(sql: string, params: SqlParams): Promise<void> {
+    const statement = this.kept.get(sql) ?? (await this.prepare(sql));
+    this.kept.set(sql, statement);
+    await settle((done) => statement.run(params, done));
   }
 
   all<Row>(sql: string, params: SqlParams = []): Promise<Row[]> {
@@ -103,20 +114,26 @@ export class Connection {
     this.database.interrupt();
   }
 
-  close(): Promise<void> {
-    return settle((done) => this.database.close(done));
+  async close(): Promise<void> {
+    for (const statement of this.kept.values()) await finalize(statement);
+    await settle((done) => this.database.close(done));
   }
 
-  // Waiting for `finalize` matters: until then the statement holds its read snapshot and its locks.
-  private async withStatement<T>(sql: string, use: (statement: sqlite3.Statement) => Promise<T>): Promise<T> {
+  private async prepare(sql: string): Promise<sqlite3.Statement> {
     let statement!: sqlite3.Statement;
     await settle((done) => {
       statement = this.database.prepare(sql, done);
     });
+    return statement;
+  }
+
+  // Waiting for `finalize` matters: until then the statement holds its read snapshot and its locks.
+  private async withStatement<T>(sql: string, use: (statement: sqlite3.Statement) => Promise<T>): Promise<T> {
+    const statement = await this.prepare(sql);
     try {
       return await use(statement);
     } finally {
-      await new Promise((resolve) => statement.finalize(resolve));
+      await finalize(statement);
     }
   }
 }

@@ -205,3 +205,6 @@ CREATE VIRTUAL TABLE passage_index USING fts5 (
   content, terms, session_id UNINDEXED,
   content = 'passage_texts', content_rowid = 'id', tokenize = 'porter unicode61 remove_diacritics 2'
 );
+
+-- A batch is tokenized in memory and written as one segment, and segments are merged sixteen at a time.
+INSERT INTO passage_index (passage_index, rank) VALUES ('hashsize', 33554432), ('automerge', 16), ('crisismerge', 32), ('pgsz', 8000);
