@@ -96,8 +96,11 @@ export async function openWorker(user, { follow = false } = {}) {
   const usual = { folders: [user.home], scope: 'all', limits: modelLimits(), caller: 'mcp', forModel: true };
   return {
     indexer,
-    async tool(name, input, viewpoint = {}) {
-      const result = await callTool({ pool, indexer }, name, input, { ...usual, ...viewpoint });
+    async tool(name, input, viewpoint = {}, { catchUp = true } = {}) {
+      const result = await callTool({ pool, indexer: catchUp ? indexer : undefined }, name, input, {
+        ...usual,
+        ...viewpoint,
+      });
       if (!result.ok) throw new Error(`${name}: ${result.error}`);
       return result;
     },

@@ -1,8 +1,8 @@
-// How often search_session_db puts the right session first: node bench/hits.mjs [LOCOMO.json]
+// How often search_session_db puts the right session first. MISSES=1 lists the questions where it does not.
 import fs from 'node:fs';
 import path from 'node:path';
 import { QUESTIONS, SESSIONS } from './coding-questions.mjs';
-import { openWorker, print, runCli, scratchUser } from './harness.mjs';
+import { openWorker, runCli, scratchUser } from './harness.mjs';
 import { copilotLog } from './history.mjs';
 
 function writeLog(user, session) {
@@ -49,7 +49,7 @@ function locomoQuestions(user, file) {
     const cwd = `/srv/${sample}`;
     for (const [name, messages] of Object.entries(conversation).filter(([key]) => /^session_\d+$/.test(key))) {
       const [, time, day] = /^(.*) on (.*)$/.exec(conversation[`${name}_date_time`]);
-      const lines = messages.map(({ speaker, text }) => (process.env.NO_NAMES ? text : `${speaker}: ${text}`));
+      const lines = messages.map(({ speaker, text }) => `${speaker}: ${text}`);
       const turns = lines.flatMap((prompt, at) =>
         at % 2 === 0 ? [{ prompt, reply: lines[at + 1] ?? '', calls: [] }] : [],
       );
@@ -65,7 +65,7 @@ function locomoQuestions(user, file) {
   });
 }
 
-export async function measure({ locomo = process.env.LOCOMO }) {
+export async function measure({ locomo }) {
   const user = scratchUser();
   const coding = codingQuestions(user);
   const conversational = locomo && locomoQuestions(user, locomo);
@@ -80,5 +80,3 @@ export async function measure({ locomo = process.env.LOCOMO }) {
     await worker.close();
   }
 }
-
-if (process.argv[1] === import.meta.filename) print(await measure({ locomo: process.argv[2] }));

@@ -3,7 +3,7 @@ name: Package
 on:
   push:
     branches: [main]
-    tags: ['v*']
+    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -18,8 +18,8 @@ jobs:
       matrix:
         include:
           # The addon needs the glibc that it was compiled against. 2.28 is the oldest that VS Code supports.
-          - { target: linux-x64, runner: ubuntu-24.04, container: 'quay.io/pypa/manylinux_2_28_x86_64' }
-          - { target: linux-arm64, runner: ubuntu-24.04-arm, container: 'quay.io/pypa/manylinux_2_28_aarch64' }
+          - { target: linux-x64, runner: ubuntu-24.04, container: "quay.io/pypa/manylinux_2_28_x86_64" }
+          - { target: linux-arm64, runner: ubuntu-24.04-arm, container: "quay.io/pypa/manylinux_2_28_aarch64" }
           - { target: darwin-x64, runner: macos-15-intel }
           - { target: darwin-arm64, runner: macos-15 }
           - { target: win32-x64, runner: windows-2022 }

@@ -16,7 +16,8 @@ function maskPrivateSpans(text: string): string {
 }
 
 const TRIGGERS = [/<[pP][rR][iI]|\0/, ...SECRET_PATTERNS.map(({ trigger }) => trigger)];
-const anyOf = (flags: string) => new RegExp(TRIGGERS.flatMap((trigger) => (trigger.flags === flags ? trigger.source : [])).join('|'), flags);
+const anyOf = (flags: string) =>
+  new RegExp(TRIGGERS.flatMap((trigger) => (trigger.flags === flags ? trigger.source : [])).join('|'), flags);
 const [EXACT_TRIGGER, CASELESS_TRIGGER] = [anyOf(''), anyOf('i')];
 
 /** Removes secrets from text before it is stored. Masking twice gives the same as masking once. */

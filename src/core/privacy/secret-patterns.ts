@@ -87,7 +87,9 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     replace: MASK,
   },
   {
-    trigger: new RegExp(`[-_.IJ](?<=${PREFIXED_TOKENS.map(([prefix]) => prefix.replace(/(?<=I)(A|za)$/, '')).join('|')})`),
+    trigger: new RegExp(
+      `[-_.IJ](?<=${PREFIXED_TOKENS.map(([prefix]) => prefix.replace(/(?<=I)(A|za)$/, '')).join('|')})`,
+    ),
     pattern: new RegExp(
       PREFIXED_TOKENS.map(([prefix, rest]) => `${prefix}(?<=${TOKEN_START}${prefix})${rest}`).join('|'),
       'g',

@@ -11,7 +11,8 @@ export async function insertRows(
   verb = 'INSERT',
 ): Promise<void> {
   const tuple = `(${columns.map(() => '?').join(',')})`;
-  const statementFor = (count: number) => `${verb} INTO ${target} (${columns.join(', ')}) VALUES ${Array(count).fill(tuple)}`;
+  const statementFor = (count: number) =>
+    `${verb} INTO ${target} (${columns.join(', ')}) VALUES ${Array(count).fill(tuple)}`;
   const full = rows.length >= ROWS_A_STATEMENT ? statementFor(ROWS_A_STATEMENT) : '';
   for (let start = 0; start < rows.length; start += ROWS_A_STATEMENT) {
     const chunk = rows.slice(start, start + ROWS_A_STATEMENT);
