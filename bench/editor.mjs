@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findVSCode, NO_VSCODE } from '../test/vscode/harness/find-vscode.mjs';
 import { leaveNetwork } from '../test/vscode/harness/network.mjs';
+import { until } from '../test/vscode/harness/window.mjs';
 
 const SETTLE_MS = 3000;
 const IDLE_MS = 10_000;
@@ -26,6 +27,15 @@ const activationMs = (editor) =>
     const at = (when) => marks.find(({ name }) => name === `code/extHost/${when}LoadExtensionCode/${id}`).startTime;
     return at('did') - at('will') + vscode.extensions.getExtension(id).exports.activateMs;
   }, 'sessiondb.sessiondb');
+
+/** VS Code's own extensions go on starting for a while after ours has. */
+function hostIsQuiet(editor) {
+  return editor.evaluate(async () => {
+    const before = performance.eventLoopUtilization();
+    await new Promise((resolve) => setTimeout(resolve, 3000));
+    return performance.eventLoopUtilization(before).utilization < 0.01;
+  });
+}
 
 /** The event loop is shared, so this counts VS Code's own work and the built-in extensions' too. */
 async function longestBlockMs(editor, work) {
@@ -71,7 +81,7 @@ async function measureHere(place) {
   const editor = await openVSCode(place);
   const figure = (name, value, target) => ({ name, value, unit: 'ms', target });
   try {
-    await sleep(SETTLE_MS);
+    await until(() => hostIsQuiet(editor), 'the extension host to settle', 90_000);
     const figures = [
       figure('Extension activation (loading and activate)', await activationMs(editor), 50),
       figure(

@@ -1,4 +1,5 @@
 // Installs the CLI outside the checkout as a user would, from a tarball and from the last commit, and uses it.
+// node scripts/test-install.mjs [tarball | git]
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -13,7 +14,7 @@ process.once('exit', () => fs.rmSync(scratch, { recursive: true, force: true }))
 // `npm run` passes this project's own npm settings down in the environment.
 const outside = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^npm_(package|lifecycle|config_(local_prefix|allow_scripts))/.test(name),
+    ([name]) => !/^npm_(package|lifecycle|config_(local_prefix|loglevel|allow_scripts))/.test(name),
   ),
 );
 const run = (command, cwd, env = { JOBS: 'max', ...outside }) =>
@@ -24,11 +25,11 @@ const ways = {
   git: () => `git+${pathToFileURL(root).href}#${run('git rev-parse HEAD', root)}`,
 };
 
-for (const [way, specifier] of Object.entries(ways)) {
+for (const way of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ways)) {
   const home = path.join(scratch, way);
   const { sessions, turns } = writeSample(home);
   fs.writeFileSync(path.join(home, 'package.json'), '{}');
-  console.log(run(`npm install --no-audit --no-fund "${specifier()}"`, home));
+  console.log(run(`npm install --no-audit --no-fund "${ways[way]()}"`, home));
 
   const { PATH, SystemRoot } = process.env;
   const user = { PATH, SystemRoot, HOME: home, USERPROFILE: home, SESSIONDB_HOME: path.join(home, 'data') };
