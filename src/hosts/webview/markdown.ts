@@ -31,19 +31,25 @@ const { rules } = markdown.renderer;
 
 markdown.validateLink = (href) => destinationOf(href) !== undefined;
 
-// VS Code follows every anchor itself, so what the page opens is a button.
-rules.link_open = (tokens, at) => {
-  const destination = destinationOf(String(tokens[at]?.attrGet('href') ?? ''));
-  if (destination && 'web' in destination)
-    return `<a href="${escapeHtml(destination.web)}" title="${escapeHtml(destination.web)}">`;
-  const fields = Object.entries(destination ?? {}).filter(([, value]) => value !== undefined);
-  const data = fields.map(([name, value]) => `data-${name}="${escapeHtml(value)}"`).join(' ');
-  return `<button class="link" ${data} title="${escapeHtml(fields[0]?.[1] ?? '')}">`;
-};
+/** VS Code follows every anchor itself, so what the page opens is a button. */
+function linkTags(href: unknown): [opening: string, closing: string] {
+  const destination = destinationOf(String(href ?? ''));
+  if (!destination) return ['', ''];
+  const title = escapeHtml(Object.values(destination)[0] ?? '');
+  if ('web' in destination) return [`<a href="${title}" title="${title}">`, '</a>'];
+  const data = Object.entries(destination).flatMap(([name, value]) =>
+    value ? `data-${name}="${escapeHtml(value)}"` : [],
+  );
+  return [`<button class="link" ${data.join(' ')} title="${title}">`, '</button>'];
+}
+
+rules.link_open = (tokens, at) => linkTags(tokens[at]?.attrGet('href'))[0];
 
 rules.link_close = (tokens, at) => {
-  const opening = tokens.findLast(({ type }, index) => index < at && type === 'link_open');
-  return 'web' in (destinationOf(String(opening?.attrGet('href') ?? '')) ?? {}) ? '</a>' : '</button>';
+  let opening = at;
+  while (opening > 0 && (tokens[opening]?.type !== 'link_open' || tokens[opening]?.level !== tokens[at]?.level))
+    opening -= 1;
+  return linkTags(tokens[opening]?.attrGet('href'))[1];
 };
 
 rules.image = (tokens, at) =>
