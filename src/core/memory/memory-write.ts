@@ -101,8 +101,8 @@ const REFERENCES: Record<EntryKind, [table: string, column: string][]> = {
 
 /** Moves what was written before the repository had a remote to where its other clones see it. */
 async function adoptEarlierMemory({ db, project, notes }: MemoryWrite, earlier: string): Promise<void> {
-  // Every write leaves an audit row.
-  if (!(await db.get('SELECT 1 FROM stored_audit_log WHERE project = ? LIMIT 1', [earlier]))) return;
+  const anyRow = MEMORY_TABLES.map((table) => `SELECT 1 FROM ${table} WHERE project = ?1`).join(' UNION ALL ');
+  if (!(await db.get(`${anyRow} LIMIT 1`, [earlier]))) return;
   for (const [kind, table] of Object.entries(ENTRY_TABLES)) {
     const taken = await db.all<{ id: string }>(
       `SELECT id FROM ${table} WHERE project = ? AND id IN (SELECT id FROM ${table} WHERE project = ?)`,

@@ -15,7 +15,7 @@ import type { DocSection } from './sections';
 
 export const DOC_BOUNDS = { entries: 200_000, files: 5000, fileBytes: 2 ** 20 };
 /** The shares of a call's time limit by which each step must end, so that an answer can still follow. */
-const TIME_SHARES = { walk: 0.25, read: 0.45, lock: 0.2 };
+const TIME_SHARES = { walk: 0.25, read: 0.35, lock: 0.2 };
 
 /** Empty for a file so fresh that another edit could leave its times as they are. */
 function stampOf({ size, mtimeMs, ctimeMs, ino }: fs.Stats, masker: Masker): string {
