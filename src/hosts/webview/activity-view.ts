@@ -49,9 +49,19 @@ export class ActivityView extends Part {
   @state() private measure: Measure = 'sessions';
   private readonly range = () => ({ since: sinceOf(this.days) });
   private readonly timeline = new Remote(this, 'activity.timeline', this.range);
-  private readonly hotspots = new Remote(this, 'activity.hotspots', this.range);
-  private readonly places = new Remote(this, 'activity.groups', () => ({ ...this.range(), groupBy: 'repository' }));
-  private readonly models = new Remote(this, 'activity.groups', () => ({ ...this.range(), groupBy: 'model' }));
+  private readonly hotspots = new Remote(this, 'activity.hotspots', this.range, this.timeline);
+  private readonly places = new Remote(
+    this,
+    'activity.groups',
+    () => ({ ...this.range(), groupBy: 'repository' }),
+    this.timeline,
+  );
+  private readonly models = new Remote(
+    this,
+    'activity.groups',
+    () => ({ ...this.range(), groupBy: 'model' }),
+    this.timeline,
+  );
 
   private list(label: string, filters: BrowseFilters): () => void {
     const { since } = this.range();

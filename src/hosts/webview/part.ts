@@ -42,6 +42,8 @@ export class Remote<Name extends Method> implements ReactiveController {
     private readonly host: Part,
     private readonly method: Name,
     private readonly input: () => Input<Name>,
+    /** A request to let go first, since on few cores the two would slow each other. */
+    private readonly after?: { loading: boolean },
   ) {
     host.addController(this);
   }
@@ -64,6 +66,7 @@ export class Remote<Name extends Method> implements ReactiveController {
     // While indexing, changes come faster than answers, so a mere change waits for the request under way.
     if (key === this.asked.key && (this.running || page.revision === this.asked.revision)) return;
     this.loading = key !== this.asked.key;
+    if (this.after?.loading) return;
     this.asked = { key, revision: page.revision, erasure };
     void this.load(input);
   }

@@ -39,6 +39,7 @@ export class SessionTranscript extends Part {
   }));
 
   protected override async updated(): Promise<void> {
+    if (!this.transcript.value) this.arrived = false;
     if (this.transcript.loading || !this.transcript.value) return;
     // Turns, and the Markdown inside them, render after this element does.
     await new Promise(requestAnimationFrame);

@@ -57,12 +57,13 @@ export class SessionsView extends Part {
   private typing: number | undefined;
   private erasure = page.window?.erasure;
 
-  private readonly facets = new Remote(this, 'sessions.facets', () => null);
   private readonly list = new Remote(this, 'sessions.browse', () => {
     const { query, limit, filters, narrowing } = this;
     const chosen = Object.entries({ source: filters.source, place: filters.place, since: sinceOf(filters.days) });
     return { query, limit, ...Object.fromEntries(chosen.filter(([, value]) => value)), ...narrowing?.filters };
   });
+
+  private readonly facets = new Remote(this, 'sessions.facets', () => null, this.list);
 
   protected override willUpdate(changed: PropertyValues): void {
     if (this.erasure !== page.window?.erasure) {
