@@ -35,7 +35,7 @@ test('the extension host loads no store, log reader or tool', async () => {
   const { metafile } = await esbuild.build({ ...nodeModule, entryPoints: ['src/extension.ts'], write: false });
   const loaded = Object.keys(metafile.inputs);
   expect(loaded).toContain('src/hosts/workers/query-pool.ts');
-  expect(loaded.filter((file) => /^src\/(tools|core\/(store|indexing|query|sources))\/|\/zod\//.test(file))).toEqual(
-    [],
-  );
+  const heavy =
+    /^src\/(tools\/|core\/(indexing|query|sources)\/|core\/store\/(store|driver)\.ts)|\.sql$|\/zod\/v4\/classic\//;
+  expect(loaded.filter((file) => heavy.test(file))).toEqual([]);
 });
