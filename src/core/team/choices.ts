@@ -38,7 +38,8 @@ export const hasChoices = (role: string): boolean => Object.hasOwn(saved.read(),
 export const saveChoices = (role: string, choices: Choices) => saved.update((all) => ({ ...all, [role]: choices }));
 
 function projectNamed(repository: string): string {
-  const name = repositoryName(repository);
+  // Some hosts have owners such as ~name, which only a full remote URL would otherwise give.
+  const name = repositoryName(repository) ?? /^[^\s/.][^/]*\/[^/]+$/.exec(repository)?.[0];
   if (name) return name.toLowerCase();
   throw new Failure(
     'invalid_input',

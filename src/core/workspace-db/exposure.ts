@@ -22,7 +22,9 @@ export function exposedTable({ table, columns, madeFrom }: ShownTable, all: read
   const inherited = [...madeFrom].filter((source) => source !== table).map((source) => hiddenOrders(source, all));
   // SQLite ignores NOT INDEXED on a WITHOUT ROWID table.
   const sorted =
-    own.byKey || (own.byIndex && table.withoutRowid) || inherited.some(({ byKey, byIndex }) => byKey || byIndex);
+    own.byKey ||
+    (own.byIndex && table.withoutRowid) ||
+    inherited.some(({ byKey, byIndex }) => byKey || (byIndex && table.kind === 'view'));
   // MATCH searches every column, so it needs them all to be chosen.
   const fullText = table.module === 'fts5' && columns.length === table.columns.length && !sorted;
   const names = [...columns.map(({ name }) => name), ...(fullText ? ['rank', table.name] : [])];

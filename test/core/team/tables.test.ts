@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { hashText } from '../../../src/core/hash';
 import { PUBLIC_TABLES } from '../../../src/core/store/public-tables';
+import { changedChoices } from '../../../src/core/team/choices';
 import { relativePath } from '../../../src/core/team/outgoing';
 import { TEAM_VERSION } from '../../../src/core/team/schema';
 import { SHARING, TEAM_VIEWS } from '../../../src/core/team/tables';
@@ -17,6 +18,16 @@ it('classifies every public column, once', () => {
 it("raises the store's version when the shared columns change", () => {
   const columns = TEAM_VIEWS.map((view) => [view.name, view.columns]).sort();
   expect([TEAM_VERSION, hashText(JSON.stringify(columns))]).toEqual([1, '56de0ab48ec34ebe']);
+});
+
+it('takes a repository as a name or a remote, and never as a path', () => {
+  const named = (repository) => changedChoices({ repositories: {} }, { [repository]: 'text' }).named;
+  expect(['Example/Shop', 'git@example.invalid:example/shop.git', '~ann/shop'].flatMap(named)).toEqual([
+    'example/shop',
+    'example/shop',
+    '~ann/shop',
+  ]);
+  for (const wrong of ['shop', './shop', '/work/shop']) expect(() => named(wrong)).toThrow('OWNER/NAME');
 });
 
 it.each([

@@ -152,6 +152,13 @@ describe('what is chosen', () => {
     expect((await ask('notes', sql)).rows).toEqual([['[red] apples']]);
   });
 
+  it('may be a full-text table over chosen columns of a table that has hidden ones', async () => {
+    const names = `CREATE VIRTUAL TABLE names USING fts5 (name, content = users, content_rowid = id);
+                   INSERT INTO names (names) VALUES ('rebuild')`;
+    const { ask } = await database(`${SHOP} ${names}`);
+    expect((await ask(`${USERS},names`, "SELECT name FROM names WHERE names MATCH 'bob'")).rows).toEqual([['bob']]);
+  });
+
   it('may have any name', async () => {
     const name = fc.string({ unit: fc.constantFrom(...'aÜé .,"\'[];-1%'), minLength: 1, maxLength: 6 });
     const property = fc.asyncProperty(name, name, async (table, column) => {
