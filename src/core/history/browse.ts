@@ -6,6 +6,7 @@ import { type TimeRange, timeRange } from '../time';
 import { NarrowedScope } from './narrowed-scope';
 import { searchSessions } from './search/search';
 import { recentSessions } from './session-detail';
+import { cachedUntilChanged } from './snapshot-cache';
 
 export interface BrowseFilters {
   source?: string;
@@ -64,7 +65,7 @@ function soughtRows({ fingerprint, files }: BrowseFilters, range: TimeRange) {
 
 function conditionOf(filters: BrowseFilters, range: TimeRange): string {
   const { source, place, model } = filters;
-  const conditions = ['1'];
+  const conditions = [];
   if (source !== undefined) conditions.push(`source = ${literal(source)}`);
   if (place !== undefined) conditions.push(`${PLACE} IS ${literal(place)}`);
   const has = (table: string) =>
@@ -78,13 +79,21 @@ function conditionOf(filters: BrowseFilters, range: TimeRange): string {
   return conditions.join(' AND ');
 }
 
+/** The list, its count and each keystroke of a search all need the filters' sessions, so they are found once. */
+async function narrowed(db: Connection, scope: Scope, condition: string): Promise<Scope> {
+  if (!condition) return scope;
+  const sql = `SELECT group_concat(key) AS keys FROM stored_sessions WHERE ${scope.sessionFilter} AND ${condition}`;
+  const found = await cachedUntilChanged(db, sql, () => db.get<{ keys: string | null }>(sql));
+  return new NarrowedScope(scope, `key IN (${found?.keys ?? ''})`);
+}
+
 export async function browseSessions(
   db: Connection,
   outer: Scope,
   { query = '', limit, ...filters }: BrowseFilters & { query?: string; limit: number },
 ): Promise<SessionList> {
   const range = timeRange(filters);
-  const scope = new NarrowedScope(outer, conditionOf(filters, range));
+  const scope = await narrowed(db, outer, conditionOf(filters, range));
   if (query.trim()) {
     const found = await searchSessions(db, scope, { query, limit, ...range, skipTurnInFlight: false });
     const sessions = found.hits.map(({ evidence, ...hit }) => ({ ...hit, target: evidence }));

@@ -66,7 +66,10 @@ export class Remote<Name extends Method> implements ReactiveController {
     // While indexing, changes come faster than answers, so a mere change waits for the request under way.
     if (key === this.asked.key && (this.running || page.revision === this.asked.revision)) return;
     this.loading = key !== this.asked.key;
-    if (this.after?.loading) return;
+    if (this.after?.loading) {
+      if (this.loading) this.asked.key = undefined;
+      return;
+    }
     this.asked = { key, revision: page.revision, erasure };
     void this.load(input);
   }
