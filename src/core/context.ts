@@ -1,5 +1,6 @@
 import { type Config, locateStore, readConfig, type StoreLocation } from './config/config';
 import type { Limits } from './limits';
+import { Masker } from './privacy/masker';
 import { Scope, type ScopeName } from './scope';
 import { makeReady } from './store/soundness';
 import { Store } from './store/store';
@@ -43,7 +44,7 @@ export class Contexts {
     return {
       ...target,
       viewpoint,
-      scope: new Scope(viewpoint.scope, viewpoint.folders),
+      scope: new Scope(viewpoint.scope, viewpoint.folders, new Masker(target.config.maskPatterns)),
       limits: viewpoint.limits,
       signal,
     };

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { gitProject, NO_FOLDER, projectId } from './git-project';
 import { folderKey } from './paths';
+import { Masker } from './privacy/masker';
 import { quoteText } from './store/driver';
 
 export type ScopeName = 'workspace' | 'all';
@@ -23,24 +24,29 @@ export class Scope {
   readonly project: string | undefined;
   /** Every id that the open folders' projects go by, including the one from before they had a remote. */
   readonly projects: string[];
+  private readonly sessionProjects: string[];
   private readonly folderKeys: string[];
 
   constructor(
     readonly name: ScopeName,
     readonly folders: readonly string[],
+    masker = new Masker([]),
   ) {
     const paths = folders.map(withRealPath);
     const checkouts = paths.map((spellings) => gitProject(spellings.at(-1) as string));
     this.project = checkouts[0] && projectId(checkouts[0]);
     this.projects = [...new Set(checkouts.flatMap((checkout) => [projectId(checkout), folderKey(checkout.root)]))];
     if (folders.length === 0) this.projects.push(NO_FOLDER);
-    this.folderKeys = [...new Set(paths.flat().map(folderKey))];
+    const asStored = (keys: string[]) => [...new Set(keys.flatMap((key) => [key, masker.key(key)]))];
+    this.sessionProjects = asStored(this.projects);
+    this.folderKeys = asStored(paths.flat().map(folderKey));
   }
 
   /** A SQL condition on a row of `stored_sessions`. */
   get sessionFilter(): string {
     if (this.name === 'all') return '1';
-    return `(${[this.projectFilter, ...this.folderKeys.map((key) => insideFolder('folder_key', key))].join(' OR ')})`;
+    const sameProject = `project IN (${this.sessionProjects.map(quoteText).join(', ')})`;
+    return `(${[sameProject, ...this.folderKeys.map((key) => insideFolder('folder_key', key))].join(' OR ')})`;
   }
 
   /** A SQL condition on a row with a `project` column. */
@@ -57,7 +63,8 @@ export class Scope {
 
   /** The same test as `sessionFilter`, for a session that is not stored yet. */
   holds(session: { project: string | null; folder_key: string | null }): boolean {
-    if (this.name === 'all' || (session.project !== null && this.projects.includes(session.project))) return true;
+    if (this.name === 'all' || (session.project !== null && this.sessionProjects.includes(session.project)))
+      return true;
     return this.folderKeys.some((key) => session.folder_key?.startsWith(key));
   }
 

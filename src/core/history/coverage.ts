@@ -1,6 +1,7 @@
 // What the index holds and lacks, so that no rows is never mistaken for nothing having happened.
 import type { Context, Viewpoint } from '../context';
 import { readStatus } from '../indexing/status';
+import { Masker } from '../privacy/masker';
 import type { Scope } from '../scope';
 import type { SourceName } from '../sources/records';
 import type { Connection } from '../store/driver';
@@ -60,7 +61,7 @@ export interface Freshness {
   emptyNote: string;
 }
 
-export async function freshnessOf({ store, scope, viewpoint }: Context): Promise<Freshness> {
+export async function freshnessOf({ store, scope, viewpoint, config }: Context): Promise<Freshness> {
   const coverage = await store.read((db) => coverageOf(db, scope));
   const { indexedAt, unread, sources } = readStatus(store);
   const notes = [...(viewpoint.notes ?? [])];
@@ -76,7 +77,9 @@ export async function freshnessOf({ store, scope, viewpoint }: Context): Promise
   else if (!indexedAt) notes.push('The first indexing has not finished, so sessions may be missing.');
   const unreadable = coverage.damagedLogs + sources.reduce((sum, { problems }) => sum + problems.length, 0);
   if (unreadable > 0) {
-    const example = coverage.damagedInScope[0] ? `, such as ${coverage.damagedInScope[0].slice(-200)}` : '';
+    const example = coverage.damagedInScope[0]
+      ? `, such as ${new Masker(config.maskPatterns).text(coverage.damagedInScope[0]).slice(-200)}`
+      : '';
     notes.push(`${count(unreadable, 'log')} could not be read in full${example}. \`sessiondb doctor\` says why.`);
   }
   if (coverage.sessionsOutsideScope > 0) {

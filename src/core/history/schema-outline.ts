@@ -14,7 +14,7 @@ const countedRows = (table: PublicTable, scope: Scope) =>
 
 /** The public tables, with how many rows of each are in scope. */
 export function schemaOutline(db: Connection, scope: Scope): Promise<TableOutline[]> {
-  return cachedUntilChanged(db, `outline ${scope.sessionFilter} ${scope.project}`, async () => {
+  return cachedUntilChanged(db, `outline ${scope.sessionFilter} ${scope.projects} ${scope.folders}`, async () => {
     const counts = PUBLIC_TABLES.map(
       (table) => `(SELECT count(*) FROM (${countedRows(table, scope)})) AS ${table.name}`,
     );

@@ -4,6 +4,7 @@ import { hashNumber } from '../hash';
 import { folderKey, normalizePath } from '../paths';
 import type { Masker } from '../privacy/masker';
 import type { Checkpoint, Session, SourceName, Turn } from '../sources/records';
+import type { Log } from '../sources/source';
 import { MAX_TURNS, type PassageKind } from '../store/passage-id';
 import { extraSpellings } from '../store/spellings';
 import { sqlTime } from '../time';
@@ -48,8 +49,8 @@ export function sessionFields(
     id: storedId(session.id, masker),
     source: session.source ?? log.source,
     cwd: masker.optional(cwd || undefined),
-    folder_key: masker.optional(cwd ? folderKey(cwd) : undefined),
-    project: masker.optional(project ?? (session.emptyWindow ? NO_FOLDER : undefined)),
+    folder_key: cwd ? masker.key(folderKey(cwd)) : null,
+    project: project ? masker.key(project) : session.emptyWindow ? NO_FOLDER : null,
     repository: masker.optional(repository),
     host_type: masker.optional(session.hostType),
     branch: masker.optional(session.branch),
@@ -138,12 +139,7 @@ function prepareTurn(
   };
 }
 
-export function prepareSession(
-  session: Session,
-  log: { source: SourceName; modifiedAt: number },
-  firstTurn: number,
-  tools: Preparation,
-): PreparedSession {
+export function prepareSession(session: Session, log: Log, firstTurn: number, tools: Preparation): PreparedSession {
   if (firstTurn + session.turns.length > MAX_TURNS) throw new Error(`more than ${MAX_TURNS} turns in one session`);
   const { masker } = tools;
   const repeats = new Map<string, number>();
@@ -165,5 +161,5 @@ export function prepareSession(
     status,
     JSON.stringify(masker.json(dependsOn)),
   ]);
-  return { fields: sessionFields(session, log, tools), firstTurn, turns, todos };
+  return { fields: sessionFields(session, log, tools), sourcePath: masker.text(log.path), firstTurn, turns, todos };
 }

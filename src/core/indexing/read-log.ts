@@ -1,3 +1,4 @@
+import { codeOf } from '../failure';
 import { describeFileError } from '../file-errors';
 import { Masker } from '../privacy/masker';
 import { readerOf } from '../sources';
@@ -29,6 +30,8 @@ export interface LogResult {
   bookmark?: Bookmark;
   /** The log could not be read at all. */
   failed?: boolean;
+  /** The cause may be gone at the next pass though the log has not changed, as a lock or a permission may. */
+  mayPass?: boolean;
 }
 
 async function readRecords({ log, reader, bookmark }: ReadTask): Promise<{ reading: Reading; report: ReadReport }> {
@@ -71,7 +74,8 @@ async function readLog(task: ReadTask, settings: ReadSettings, tools: Preparatio
     };
     return { sessions, skipped, skippedCount, unknownTypes, bookmark };
   } catch (error) {
-    return unreadable(log, tools.masker.text(describeFileError(error)).slice(0, 300));
+    const mayPass = /^(E[A-Z]+|SQLITE_(BUSY|LOCKED|IOERR|CANTOPEN))$/.test(codeOf(error) ?? '');
+    return { ...unreadable(log, tools.masker.text(describeFileError(error)).slice(0, 300)), mayPass };
   }
 }
 

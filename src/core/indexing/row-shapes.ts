@@ -105,6 +105,8 @@ export interface SessionFields {
 
 export interface PreparedSession {
   fields: SessionFields;
+  /** Masked. Only the `logs` table has the path as it is. */
+  sourcePath: string;
   /** The position of the first of `turns`: above 0 after a resumed read. */
   firstTurn: number;
   turns: PreparedTurn[];

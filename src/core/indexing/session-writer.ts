@@ -12,7 +12,6 @@ import type { PreparedSession, SessionFields } from './row-shapes';
 export interface Arrival {
   session: PreparedSession;
   logId: string;
-  logPath: string;
   /** The log was read without a single problem. */
   clean: boolean;
   newReader: boolean;
@@ -24,6 +23,7 @@ interface StoredSession extends SessionFields {
   source_path: string | null;
   source_missing: number;
   revision: number;
+  log_path?: string | null;
 }
 
 /** How a log relates to what is stored for its session. */
@@ -37,7 +37,7 @@ function authorityOf({ session, logId, clean }: Arrival, stored: StoredSession, 
   // Two logs of one session, after a copy or a move: the later, then the longer, then the first by name.
   const lead = fields.updated_at.localeCompare(stored.updated_at) || turns.length - storedTurns;
   if (lead > 0) return truth;
-  if (stored.source_missing || !fs.existsSync(stored.source_path ?? '')) return lead === 0 ? truth : 'adds';
+  if (stored.source_missing || !fs.existsSync(stored.log_path ?? '')) return lead === 0 ? truth : 'adds';
   return lead === 0 && logId < stored.log_id ? truth : 'ignored';
 }
 
@@ -93,7 +93,10 @@ export class SessionWriter {
   private async writeRound(arrivals: Arrival[]): Promise<void> {
     const { db } = this;
     const ids = JSON.stringify(arrivals.map(({ session }) => session.fields.id));
-    const stored = await db.all<StoredSession>(`SELECT * FROM stored_sessions WHERE id IN ${eachOf()}`, [ids]);
+    const stored = await db.all<StoredSession>(
+      `SELECT *, (SELECT path FROM logs WHERE id = log_id) AS log_path FROM stored_sessions WHERE id IN ${eachOf()}`,
+      [ids],
+    );
     const storedById = new Map(stored.map((session) => [session.id, session]));
     const claims = await claimsOn(
       db,
@@ -129,14 +132,14 @@ export class SessionWriter {
   }
 
   private add(
-    { session, logId, logPath }: Arrival,
+    { session, logId }: Arrival,
     row: SessionFields & { key: number; revision: number },
     turns: PlacedTurn[],
     contest: Contest,
   ): PlacedTurn[] {
     const copiedFrom = session.turns.map(contest.holderOf).findLast(Boolean) ?? null;
     const forked_from = row.forked_from ?? copiedFrom;
-    this.sessionRows.push({ ...row, forked_from, log_id: logId, source_path: logPath, source_missing: 0 });
+    this.sessionRows.push({ ...row, forked_from, log_id: logId, source_path: session.sourcePath, source_missing: 0 });
     this.touched.add(row.key);
     if (row.title) this.buffer.addTitle(row, row.title);
     this.buffer.addTodos(row.id, session.todos);

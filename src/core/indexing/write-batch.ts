@@ -76,7 +76,7 @@ export async function writeBatch(
     for (const session of sessions) {
       const isEmpty = session.turns.length === 0 && session.firstTurn === 0;
       if (isEmpty || deleted.has(session.fields.id) || !admission.admits(session.fields)) continue;
-      arrivals.push({ session, logId: logId(log), logPath: log.path, clean: skippedCount === 0, newReader });
+      arrivals.push({ session, logId: logId(log), clean: skippedCount === 0, newReader });
     }
   }
   const writer = new SessionWriter(db);
@@ -92,7 +92,7 @@ export async function writeBatch(
       reader,
       log.path,
       log.part,
-      again ? '' : stamp,
+      again ? '' : result.mayPass ? `${stamp} again` : stamp,
       sessions.length === 1 ? sessions[0]?.fields.id : knownIds.get(id),
       Number(imported),
       sessions.some(({ fields }) => !admission.admits(fields)) ? admission.signature : undefined,

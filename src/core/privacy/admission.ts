@@ -5,6 +5,7 @@ import { insideFolder, Scope, withRealPath } from '../scope';
 import { SOURCE_NAMES, type SourceName } from '../sources/records';
 import { quoteText } from '../store/driver';
 import { DAY_MS, sqlTime } from '../time';
+import { Masker } from './masker';
 
 export interface Candidate {
   source: SourceName;
@@ -28,9 +29,11 @@ export class Admission {
 
   constructor(config: Config, { onlyFolders }: StoreLocation) {
     this.disabled = SOURCE_NAMES.filter((name) => config.sources[name] === false);
-    this.excluded = config.exclude.map(expandPath).flatMap(withRealPath).map(folderKey);
+    const masker = new Masker(config.maskPatterns);
+    const excluded = config.exclude.map(expandPath).flatMap(withRealPath).map(folderKey);
+    this.excluded = [...new Set(excluded.flatMap((key) => [key, masker.key(key)]))];
     this.oldest = config.retentionDays ? sqlTime(Date.now() - config.retentionDays * DAY_MS) : undefined;
-    this.workspace = onlyFolders && new Scope('workspace', onlyFolders);
+    this.workspace = onlyFolders && new Scope('workspace', onlyFolders, masker);
     this.rulesSignature = hashText(JSON.stringify([this.disabled, config.exclude, config.retentionDays]));
     this.signature = hashText(JSON.stringify([this.rulesSignature, onlyFolders, this.workspace?.projects]));
     this.confirmed = config.confirmedRules === this.rulesSignature;

@@ -20,6 +20,8 @@ const anyOf = (flags: string) =>
   new RegExp(TRIGGERS.flatMap((trigger) => (trigger.flags === flags ? trigger.source : [])).join('|'), flags);
 const [EXACT_TRIGGER, CASELESS_TRIGGER] = [anyOf(''), anyOf('i')];
 
+const HIDDEN_PART = /^#[0-9a-f]{16}$/;
+
 /** Removes secrets from text before it is stored. Masking twice gives the same as masking once. */
 export class Masker {
   /** Changes with the rules. */
@@ -51,6 +53,16 @@ export class Masker {
 
   optional(text: string | undefined): string | null {
     return text === undefined ? null : this.text(text);
+  }
+
+  /**
+   * A folder key or project id with a hash in place of each part that would be masked. Unlike masked text, two such
+   * keys can still be compared, which scope and exclusion depend on.
+   */
+  key(key: string): string {
+    return key.replace(/[^/]+/g, (part) =>
+      HIDDEN_PART.test(part) || this.text(part) === part ? part : `#${hashText(part)}`,
+    );
   }
 
   /** Masks every string and key of a JSON value, and the values of fields named like secrets. */

@@ -1,4 +1,5 @@
 // A new masking rule applies to what is stored already, even where the log is gone.
+import { remaskBackups } from '../memory/backup-files';
 import type { Connection } from '../store/driver';
 import { readMeta, writeMeta } from '../store/meta';
 import { fullTextTables, requestScrub } from '../store/scrub';
@@ -8,10 +9,11 @@ import type { Masker } from './masker';
 
 /** Columns that hold our own words or join tables. A pattern that happens to match them must not change them. */
 const STRUCTURAL =
-  /^(id|session_id|forked_from|log_id|source|source_path|status|kind|action|type|ref_type|fingerprint|terms|ts|timestamp|\w+_(at|id|hash)|depends_on|visibility|last_hit)$/;
+  /^(id|session_id|forked_from|log_id|source|status|kind|action|type|ref_type|fingerprint|terms|ts|timestamp|\w+_(at|id|hash)|depends_on|visibility|last_hit)$/;
 const PAGE_ROWS = 500;
 
-function maskValue(text: string, masker: Masker): string {
+function maskValue(column: string, text: string, masker: Masker): string {
+  if (column === 'folder_key' || column === 'project') return masker.key(text);
   if (!/^[[{]/.test(text)) return masker.text(text);
   try {
     const parsed = JSON.parse(text);
@@ -24,10 +26,9 @@ function maskValue(text: string, masker: Masker): string {
 
 async function remaskTable(db: Connection, table: string, masker: Masker): Promise<boolean> {
   const all = await db.all<{ name: string }>("SELECT name FROM pragma_table_info(?) WHERE type = 'TEXT'", [table]);
-  // Memory is filed under its project, which must stay as its folder's git remote gives it.
-  const columns = all
-    .map(({ name }) => name)
-    .filter((name) => !STRUCTURAL.test(name) && (name !== 'project' || table === 'stored_sessions'));
+  // Memory and docs are filed under their project and path, which must stay as they are on disk.
+  const kept = table === 'stored_sessions' ? [] : ['project', 'source_path', 'folder_key'];
+  const columns = all.map(({ name }) => name).filter((name) => !STRUCTURAL.test(name) && !kept.includes(name));
   let changed = false;
   for (let after = -1; columns.length > 0; ) {
     const rows = await db.all<Record<string, string | null> & { row: number }>(
@@ -37,7 +38,9 @@ async function remaskTable(db: Connection, table: string, masker: Masker): Promi
     if (rows.length === 0) break;
     for (const row of rows) {
       after = row.row;
-      const masked = columns.map((name) => (typeof row[name] === 'string' ? maskValue(row[name], masker) : row[name]));
+      const masked = columns.map((name) =>
+        typeof row[name] === 'string' ? maskValue(name, row[name], masker) : row[name],
+      );
       if (masked.every((value, index) => value === row[columns[index] as string])) continue;
       const assignments = columns.map((name) => `${name} = ?`).join(', ');
       await db.run(`UPDATE OR REPLACE ${table} SET ${assignments} WHERE rowid = ?`, [...masked, row.row]);
@@ -71,6 +74,7 @@ export async function remaskIfRulesChanged(store: Store, masker: Masker): Promis
     );
     let changed = false;
     for (const { name } of tables) changed = (await remaskTable(db, name, masker)) || changed;
+    remaskBackups(store.file, masker);
     const bookmarks = await db.run('UPDATE logs SET resume = NULL WHERE resume IS NOT NULL');
     if (changed) {
       await respellPassages(db);

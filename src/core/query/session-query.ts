@@ -15,7 +15,7 @@ function indexesOf({ name, columns }: PublicTable): string[][] {
 }
 
 export async function sessionDoor({ store, scope, limits }: Context): Promise<Door> {
-  const key = JSON.stringify([store.file, store.identity, scope.sessionFilter, scope.project]);
+  const key = JSON.stringify([store.file, store.identity, scope.sessionFilter, scope.projects, scope.folders]);
   return warm.get(key, limits, () => ({
     uri: fileUri(store.file, 'mode=ro'),
     tables: PUBLIC_TABLES.map((table) => ({

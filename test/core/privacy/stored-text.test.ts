@@ -93,3 +93,18 @@ test('a broken configuration stops indexing, since defaults would ignore its exc
   fs.writeFileSync(`${home.data}/config.json`, '{"exclude": ["/srv",]}');
   await expect(home.index()).rejects.toThrow(/config\.json: not valid JSON/);
 });
+
+test('a pattern that matches a folder hides its name, and scope and exclusion still hold', async () => {
+  const home = newHome();
+  for (const client of ['acme', 'bolt', 'crux'])
+    home.chat(`with-${client[0]}`, [['a', 'b']], { cwd: `/srv/clients/${client}` });
+  await home.run('config.update', { maskPatterns: ['acme|bolt|crux'], exclude: ['/srv/clients/crux'] });
+  await home.index();
+  expect(await ids(home)).toEqual(['with-a', 'with-b']);
+  const { rows } = await home.tool(
+    'query_session_db',
+    { sql: 'SELECT id, cwd FROM sessions' },
+    { folders: ['/srv/clients/acme'] },
+  );
+  expect(rows).toEqual([['with-a', '/srv/clients/[REDACTED]']]);
+});
