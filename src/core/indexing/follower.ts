@@ -24,6 +24,7 @@ export class Follower {
   private queued: Promise<PassOutcome> | undefined;
   private last: { outcome: PassOutcome; endedAt: number; tookMs: number } | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private dataVersion: number | undefined;
   private stale = true;
   private rebuild = false;
   private paused = false;
@@ -98,7 +99,7 @@ export class Follower {
     this.stale = this.rebuild = false;
     const target = await this.contexts.target(this.folders);
     const others = [configFile(), journalFile(), target.store.sideFile(SUSPECT)];
-    return indexPass(target, {
+    const result = await indexPass(target, {
       rebuild,
       signal,
       threadScript,
@@ -107,5 +108,10 @@ export class Follower {
         if (this.watcher.follow(discoveries, others)) this.noteChange();
       },
     });
+    // Another window may have done the work, and this one's views must hear of it all the same.
+    const version = await target.store.read((db) => db.get<{ data_version: number }>('PRAGMA data_version'));
+    const changed = result.changed || version?.data_version !== this.dataVersion;
+    this.dataVersion = version?.data_version;
+    return { ...result, changed };
   }
 }

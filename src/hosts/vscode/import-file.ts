@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Failure } from '../../core/failure';
+import { describeEntries } from '../../core/memory/entry-counts';
 import { count } from '../../core/wording';
 import type { Editor } from './editor';
 import { withoutLinks } from './messages';
@@ -49,11 +50,12 @@ export async function importFile(editor: Editor, given: unknown): Promise<void> 
   if (!uri) return;
   if (uri.scheme !== 'file')
     throw new Failure('not_found', `${uri.path} is not on the machine where SessionDB runs.`, 'Copy it there first.');
-  const { format, sessions, notes, skipped } = await importWithProgress(editor, uri.fsPath);
+  const { format, sessions, notes, skipped, memory } = await importWithProgress(editor, uri.fsPath);
   editor.notifyDataChanged();
   const [first] = skipped;
   const message = [
     sessions.length > 0 ? `Imported ${count(sessions.length, 'session')} (${format}).` : `Read the file as ${format}.`,
+    ...(memory ? [`Added ${describeEntries(memory)}.`] : []),
     ...notes,
     ...(await scopeNotes(editor, sessions)),
     ...(first ? [`Part of it was skipped${first.line ? `, first at line ${first.line}` : ''}: ${first.reason}.`] : []),
