@@ -305,3 +305,12 @@ describe.skipIf(!hasCorpus)('real logs', () => {
     ]);
   });
 });
+
+test("leaves a hook's words out of a command's error", async () => {
+  const guidance = 'Tool "bash" succeeded. Additional guidance from postToolUse hooks:\nSeen before';
+  const { turns } = await read([
+    prompt('Go'),
+    bash('c1', 'make', `boom\n<shellId: 0 completed with exit code 2>\n\n${guidance}`, 2),
+  ]);
+  expect(turns[0].calls).toMatchObject([{ status: 'error', exitCode: 2, error: 'boom' }]);
+});

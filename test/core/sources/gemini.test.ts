@@ -72,6 +72,10 @@ it.each([
     { status: 'ok', exitCode: 0 },
   ],
   ['Output: npm ran\nError: only printed\nProcess Group PGID: 5', { status: 'ok', exitCode: 0 }],
+  [
+    '<untrusted_context>\nOutput: boom\nExit Code: 2\n</untrusted_context>\n\n<hook_context>Seen before</hook_context>',
+    { status: 'error', exitCode: 2, error: 'boom' },
+  ],
   ['Output: half\nSignal: 9', { status: 'error', error: 'half\nSignal: 9' }],
   ['Command was cancelled by user before it could complete.', { status: 'cancelled' }],
 ])('reads the outcome in %j', async (output, outcome) => {

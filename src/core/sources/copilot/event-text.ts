@@ -41,12 +41,14 @@ export function forkNote(data: JsonObject, ownId: string | undefined): { parent?
 }
 
 const EXIT_TRAILER = /<(?:shellId: [^<>\n]{1,100} completed|exited) with exit code (-?\d{1,10})>\s*$/;
+/** What a postToolUse hook said follows the tool's own output. */
+const HOOK_TEXT = /\n\nTool "[^"\n]{1,200}" succeeded\. Additional guidance from postToolUse hooks:\n/;
 const REFUSALS = ['denied', 'rejected', 'cancelled', 'canceled', 'aborted', 'skipped'];
 
 /** A command that exits with 1 is logged as a success. Older versions give the code only in the result's last line. */
 export function outcomeOf(data: JsonObject, isShell: boolean): Outcome {
   const error = asObject(data.error);
-  const result = asText(asObject(data.result).content) ?? asText(data.result);
+  const result = (asText(asObject(data.result).content) ?? asText(data.result))?.split(HOOK_TEXT, 1)[0];
   if (data.success === false || (data.success !== true && data.error)) {
     const refused = REFUSALS.some((code) => code === error.code);
     const exitCode = asInteger(asObject(data.shellExecution).exitCode);

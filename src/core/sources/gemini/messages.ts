@@ -95,6 +95,12 @@ function endShellCall(call: ToolCall, status: Status, output: string): void {
   endCall(call, outcome, printed + cause, exit === undefined ? exitedWell : Number(exit));
 }
 
+/** What an AfterTool hook said follows the tool's own output. */
+function withoutHookText(text: string): string {
+  const at = text.endsWith('</hook_context>') ? text.lastIndexOf('\n\n<hook_context>') : -1;
+  return at < 0 ? text : text.slice(0, at);
+}
+
 function toCall(logged: JsonObject, fallbackId: string, startedAt: number | undefined): ToolCall {
   const [id, name] = [asText(logged.id) ?? fallbackId, asText(logged.name) ?? 'unknown'];
   const [kind, args] = [kindOf(name), asObject(logged.args)];
@@ -109,7 +115,7 @@ function toCall(logged: JsonObject, fallbackId: string, startedAt: number | unde
   const responses = partsOf(logged.result).map((part) => asObject(part.functionResponse));
   const { output, error, content } = asObject((responses.find((one) => one.id === id) ?? responses[0])?.response);
   const text = asText(error) ?? asText(output) ?? (textOf(content) || asText(logged.resultDisplay)) ?? '';
-  const unwrapped = text.replace(/^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g, '');
+  const unwrapped = withoutHookText(text).replace(/^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g, '');
   if (kind === 'shell') endShellCall(call, status, unwrapped);
   else endCall(call, status, unwrapped);
   call.durationMs = durationBetween(startedAt, asTime(logged.timestamp));
