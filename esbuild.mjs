@@ -33,12 +33,13 @@ const bundles = (dist) => [
   {
     ...nodeModule,
     // Split, so that a command parses only the code that it imports.
-    entryPoints: present('src/cli.ts', 'src/hook.ts', 'src/worker.ts', 'src/reading-thread.ts', 'src/sync-settings.ts'),
+    entryPoints: present('src/cli.ts', 'src/worker.ts', 'src/reading-thread.ts', 'src/sync-settings.ts'),
     outdir: dist,
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
   },
   { ...node, entryPoints: ['src/extension.ts'], outfile: path.join(dist, 'extension.cjs'), format: 'cjs' },
+  { ...node, entryPoints: ['src/hook.ts'], outfile: path.join(dist, 'hook.cjs'), format: 'cjs' },
   ...present('src/hosts/webview/main.ts').map((entry) => ({
     ...common,
     entryPoints: [entry],
