@@ -71,7 +71,7 @@ const SYNTAX_HINTS: [RegExp, string][] = [
   [/\b(from|join) search_index \(/, "Write FROM search_index WHERE search_index MATCH 'words'."],
   [
     /^(show|describe|desc)\b|\binformation_schema\b|\bsqlite_(master|schema)\b|\bpragma/,
-    'Ask the describing tool for the schema.',
+    'For the schema, call describe_session_db; for another database, call its tool without `sql`.',
   ],
 ];
 

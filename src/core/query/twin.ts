@@ -7,7 +7,7 @@ import { quoteName } from '../store/driver';
 import { functionHint } from './dialect-hints';
 import { explainCompileError, notAllowed } from './explain-error';
 import { ALLOWED_FUNCTIONS, ALLOWED_TABLE_FUNCTIONS } from './functions';
-import type { NamedTable } from './name-hints';
+import { type NamedTable, tableHint } from './name-hints';
 import { sqlTokens } from './sql-tokens';
 
 export interface TwinTable extends NamedTable {
@@ -170,7 +170,7 @@ export class Twin {
       refusal =
         second === 'ROWID' && schema === 'temp'
           ? explainCompileError('no such column: rowid', first, this.tables)
-          : notAllowed(`Reading \`${first}\``, 'The describing tool lists them.');
+          : notAllowed(`Reading \`${first}\``, tableHint(first, this.tables));
     } else if (action === capi.SQLITE_FUNCTION) {
       if (ALLOWED_FUNCTIONS.has(second.toLowerCase())) return capi.SQLITE_OK;
       const hint = functionHint(second);

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { CLIENT_LABELS, HOOK_CLIENTS, HOOK_EVENTS } from '../setup/client-names';
-import { collect, wholeNumber } from './history-commands';
+import { collect, wholeNumber } from './options';
 import type { Terminal } from './terminal';
 
 const DEFAULT_PORT = 7377;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { withQueryOptions } from './query-options';
+import { withQueryOptions } from './options';
 import type { Terminal } from './terminal';
 
 const work = () => import('./workspace-database');

@@ -1,14 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { SOURCE_NAMES } from '../../core/sources/records';
 import { PASSAGE_KINDS } from '../../core/store/passage-id';
+import { wholeNumber, withQueryOptions } from './options';
 import type { Terminal } from './terminal';
-
-export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
-
-export function wholeNumber(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(text);
-}
 
 const reading = () => import('./reading');
 const upkeep = () => import('./upkeep');
@@ -53,13 +47,9 @@ export function addHistoryCommands(program: Command, terminal: Terminal): void {
     .option(...json)
     .action(async (id, options) => (await reading()).show(terminal, id, options));
 
-  scoped('query <sql>', 'run one read-only SELECT; - reads it from standard input')
-    .option('--param <name=value>', 'bind :name; a number, true, false, null or "quoted text" is read as JSON', collect)
-    .addOption(
-      new Option('--format <format>', 'how to print').choices(['table', 'json', 'csv', 'markdown']).default('table'),
-    )
-    .option('--timeout <seconds>', 'stop after this long (default: 5)', wholeNumber)
-    .action(async (sql, options) => (await reading()).query(terminal, sql, options));
+  withQueryOptions(scoped('query <sql>', 'run one read-only SELECT; - reads it from standard input')).action(
+    async (sql, options) => (await reading()).query(terminal, sql, options),
+  );
 
   scoped('schema [table]', 'list the tables, or describe one')
     .option(...json)

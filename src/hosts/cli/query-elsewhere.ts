@@ -1,7 +1,7 @@
 import type { Viewpoint } from '../../core/context';
 import { callTool } from '../workers/call-tool';
 import { QueryPool } from '../workers/query-pool';
-import type { QueryFlags } from './query-options';
+import type { QueryFlags } from './options';
 import { argumentOrInput, parameterOf, printRows } from './reading';
 import type { Terminal } from './terminal';
 

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addDatabaseCommands } from './database-commands';
-import { collect } from './history-commands';
-import { withQueryOptions } from './query-options';
+import { collect, withQueryOptions } from './options';
 import type { Terminal } from './terminal';
 
 const administration = () => import('./team-administration');

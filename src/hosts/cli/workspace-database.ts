@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { count } from '../../core/wording';
 import { checkWorkspaceDatabase, giveConsent, outlineForConsent, withdrawConsent } from '../../core/workspace-db';
+import type { QueryFlags } from './options';
 import { plain } from './plain-text';
 import { queryElsewhere } from './query-elsewhere';
-import type { QueryFlags } from './query-options';
 import { type Terminal, UsageError } from './terminal';
 import { textTable } from './text-table';
 
