@@ -122,7 +122,7 @@ export class RecentView extends Part {
   private input(entry: Entry) {
     const { draft } = this;
     if (draft?.id === entry.id) {
-      return html`<vscode-textarea monospace rows="8" resize="vertical" .label=${'Input as JSON'} .value=${draft.text}
+      return html`<vscode-textarea monospace rows="8" .label=${'Input as JSON'} .value=${draft.text}
           @input=${(event: Event) => Object.assign(draft, { text: textOf(event) })}></vscode-textarea>
         <div class="row">${button('Run', () => this.runDraft(entry), { secondary: false })} ${button('Cancel', () => this.choose(entry.id))}</div>`;
     }

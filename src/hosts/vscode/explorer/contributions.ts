@@ -61,7 +61,7 @@ export const explorerContributions: Contributions = {
         ),
         step(
           'line',
-          'Go from code to conversation',
+          'Trace a line of code',
           'Right-click a line and choose Show the Session Behind This Line.',
           link('Open a File', 'workbench.action.quickOpen'),
         ),

@@ -17,7 +17,12 @@ export async function schemaOf(
   database: Database,
   options: RequestOptions,
 ): Promise<{ tables: SchemaTable[]; failure?: FailureResult }> {
-  if (database === 'query_session_db') return { tables: await editor.run('schema.outline', null, options) };
+  if (database === 'query_session_db') {
+    const tables = await editor.run('schema.outline', null, options);
+    // The guard loads while the person types. A fault in that shows when they run the query.
+    editor.run('tool.warm', null, options).catch(() => {});
+    return { tables };
+  }
   const result = await editor.callTool(database, {}, options);
   return result.ok ? { tables: result.tables as SchemaTable[] } : { tables: [], failure: result };
 }

@@ -45,7 +45,7 @@ export class MemoryEntry extends Part {
           set,
         )
       : rows
-        ? html`<vscode-textarea .label=${label} .rows=${rows} resize="vertical" .value=${value} @input=${type}></vscode-textarea>`
+        ? html`<vscode-textarea .label=${label} .rows=${rows} .value=${value} @input=${type}></vscode-textarea>`
         : html`<vscode-textfield .label=${label} .value=${value} @input=${type}></vscode-textfield>`;
     return html`<div class="field ${choices ? 'short' : ''}"><span aria-hidden="true">${label}</span>${control}</div>`;
   }

@@ -42,9 +42,10 @@ function language(tables: SchemaTable[], postgres: boolean) {
       const word = context.matchBefore(/[\w.:]*/);
       if (!word || /[.:]/.test(word.text) || (!word.text && !context.explicit)) return null;
       if (context.tokenBefore(['String', 'LineComment', 'BlockComment'])) return null;
+      if (/\b(from|join)\s+$/i.test(context.state.sliceDoc(Math.max(0, word.from - 40), word.from))) return null;
       const words = new Set(context.state.doc.toString().toLowerCase().match(/\w+/g));
       const named = tables.filter(({ name }) => words.has(name.toLowerCase()));
-      const options = (named.length > 0 ? named : tables).flatMap(optionsOf).map((option) => ({ ...option, boost: 1 }));
+      const options = (named.length > 0 ? named : tables).flatMap(optionsOf).map((option) => ({ ...option, boost: 3 }));
       return {
         from: word.from,
         options: [...new Map(options.reverse().map((option) => [option.label, option])).values()],
@@ -72,7 +73,8 @@ export class SqlEditor {
           history(),
           bracketMatching(),
           closeBrackets(),
-          autocompletion({ icons: false }),
+          // The list turns pages. One that scrolled would need a tab stop of its own.
+          autocompletion({ icons: false, maxRenderedOptions: 8 }),
           placeholder('SELECT summary FROM sessions ORDER BY updated_at DESC'),
           syntaxHighlighting(COLOURS),
           this.language.of(language([], false)),

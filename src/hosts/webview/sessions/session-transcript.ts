@@ -128,7 +128,7 @@ export class SessionTranscript extends Part {
                 ${files.slice(0, MOST_FILES).map(
                   ({ path, action, turnIndex }) => html`<li>${icon(action === 'read' ? 'eye' : 'edit')}
                     ${link(shortPath(path, [session.cwd]), () => act('file.open', { path, cwd: session.cwd ?? undefined }), path)}
-                    <span class="muted">${action} in</span> ${turnLink(turnIndex)}</li>`,
+                    <span class="muted">${action.replace(/^(edit|creat|delet)e?$/, '$1ed')} in</span> ${turnLink(turnIndex)}</li>`,
                 )}
                 ${files.length > MOST_FILES ? html`<li class="muted">and ${files.length - MOST_FILES} more, in the table session_files</li>` : nothing}
               </ul>
