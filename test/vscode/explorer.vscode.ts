@@ -327,6 +327,14 @@ test('a deleted session leaves every view, and the disk', async () => {
   expect(home.filesHolding('What is a tariff')).toEqual([]);
 });
 
+test('a deletion in the terminal closes the transcript', async () => {
+  await editor.command('sessiondb.openEvidence', 'explorer-hostile#0');
+  await shown(page.locator('.asked .prompt')).toContain('Wombat');
+  expect(await home.cli(['delete', 'explorer-hostile', '--yes'])).toMatchObject({ status: 0 });
+  await page.getByRole('heading', { name: 'No such session' }).waitFor();
+  await expect.poll(() => page.locator('main').textContent()).not.toContain('Wombat');
+});
+
 test('the explorer and its recent results are there after a reload', async () => {
   await editor.tool('search_session_db', { query: 'quokka' });
   await open('recent');

@@ -31,6 +31,7 @@ export const explorerOperations = {
   'explorer.state': readOperation(async (_: null, context) => ({
     erasure: `${context.store.file} ${await context.store.read(erasureStamp)}`,
     hasResults: hasResults(context),
+    storeFile: context.store.file,
   })),
 
   'recent.record': writeOperation(async (call: RecordedCall<ToolResult>, context) => recordResult(context, call)),

@@ -6,6 +6,7 @@ import type { Editor, RequestOptions } from '../editor';
 import { PANEL_TYPE } from './contributions';
 import { FROM_PAGE, type FromPage, INPUTS, type Route, type ToPage } from './protocol';
 import { forPerson, requestHandlers } from './requests';
+import { StoreWatch } from './store-watch';
 
 /** Indexing reports changes many times a second. */
 const CHANGE_DELAY_MS = 200;
@@ -69,12 +70,14 @@ export class ExplorerPanel {
     editor: Editor,
     private readonly panel: vscode.WebviewPanel,
   ) {
-    this.handlers = requestHandlers(editor);
+    const watch = new StoreWatch(() => this.changed());
+    this.handlers = requestHandlers(editor, watch);
     const folder = vscode.Uri.file(path.join(editor.distFolder, 'webview'));
     panel.iconPath = new vscode.ThemeIcon('database');
     panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     panel.webview.html = pageHtml(panel.webview, folder);
     const listeners = vscode.Disposable.from(
+      watch,
       panel.webview.onDidReceiveMessage((message) => this.receive(message)),
       panel.onDidChangeViewState(() => this.changed()),
       editor.onDidChangeData(() => this.changed()),

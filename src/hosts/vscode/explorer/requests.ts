@@ -7,6 +7,7 @@ import type { Database, Input, Method } from './protocol';
 import { exportTable, SavedQueries, schemaOf } from './queries';
 import { rerun } from './rerun';
 import { copyText, deleteSession, openFile, typeResumeCommand } from './session-actions';
+import type { StoreWatch } from './store-watch';
 
 /** A person's own view. It changes nothing for the model. */
 export const forPerson = (scope?: ScopeName, signal?: AbortSignal): RequestOptions => ({
@@ -14,12 +15,14 @@ export const forPerson = (scope?: ScopeName, signal?: AbortSignal): RequestOptio
   signal,
 });
 
-export function requestHandlers(editor: Editor) {
+export function requestHandlers(editor: Editor, watch: StoreWatch) {
   const saved = new SavedQueries(editor.context.globalState);
   return {
     async window(_, options) {
       const { scope, folders } = editor.viewpoint();
-      return { scope, folders, ...(await editor.run('explorer.state', null, options)) };
+      const { storeFile, ...state } = await editor.run('explorer.state', null, options);
+      watch.follow(storeFile);
+      return { scope, folders, ...state };
     },
 
     'recent.list': (_, options) => editor.run('recent.list', null, options),
