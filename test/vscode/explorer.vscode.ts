@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Connection } from '../../src/core/store/driver';
 import { bash, call, usage } from '../support/logs/copilot';
 import { editor, home, until } from './harness/scenario';
 
@@ -126,6 +127,37 @@ test('Escape cancels a query, and a grid of 10,000 rows holds only those in view
   expect(await page.locator('query-result [role=row]').count()).toBeLessThan(200);
 });
 
+test('the workspace database is on offer once it is set up, with its own tables', async () => {
+  const file = inProject('explorer.db');
+  const db = await Connection.open(file, 'create');
+  await db.exec("CREATE TABLE birds (name); INSERT INTO birds VALUES ('kea')");
+  await db.close();
+  onTestFinished(async () => {
+    await editor.command('sessiondb.withdrawWorkspaceTables');
+    await editor.setting('sessiondb.workspaceDatabase', undefined);
+    fs.rmSync(file);
+  });
+  await editor.setting('sessiondb.workspaceDatabase', 'explorer.db');
+  await editor.palette('SessionDB: Choose Tables of the Workspace Database');
+  await editor.pick('birds');
+  for (const step of ['(1/2)', '(2/2)']) {
+    await editor.page.locator('.quick-input-title', { hasText: step }).waitFor();
+    await editor.command('workbench.action.acceptSelectedQuickOpenItem');
+  }
+  const choose = async (name) => {
+    await page.getByRole('combobox', { name: 'Database' }).click();
+    await page.getByRole('option', { name }).click();
+  };
+  await until(async () => (await editor.invokeTool('query_workspace_db')).result?.ok);
+  await open('query');
+  await page.locator('.cm-content').click();
+  await choose('Workspace database');
+  await page.locator('.table summary', { hasText: 'birds' }).click();
+  await press('Show rows');
+  await texts(page.locator('query-result [role=gridcell]')).toEqual(['kea']);
+  await choose('Session history');
+});
+
 test('a search opens the transcript at the hit, from the keyboard', async () => {
   await search('quokka');
   for (const key of ['ArrowDown', 'Enter']) await keyboard.press(key);
@@ -165,6 +197,9 @@ test("widening the explorer leaves the model's scope alone", async () => {
 });
 
 test('stored markup runs nothing and loads nothing', async () => {
+  // Typed first, since the browser may try an inline style of its own when text replaces a selection.
+  await open('query');
+  await page.locator('.cm-content').fill("SELECT user_message FROM turns WHERE session_id = 'explorer-hostile';");
   await page.evaluate(() => {
     window.blocked = [];
     document.addEventListener('securitypolicyviolation', ({ blockedURI }) => window.blocked.push(blockedURI));
@@ -176,7 +211,7 @@ test('stored markup runs nothing and loads nothing', async () => {
   await page.locator('.calls').evaluate((calls) => Object.assign(calls, { open: true }));
   await shown(page.locator('.call-error')).toContain('onerror');
   await open('query');
-  await runSql("SELECT user_message FROM turns WHERE session_id = 'explorer-hostile';");
+  await press('Run');
   await shown(page.locator('query-result')).toContain('<script>');
   await open('activity');
   await shown(page.locator('activity-view')).toContain('<script>');

@@ -1,5 +1,5 @@
 import { html, nothing, type PropertyValues } from 'lit';
-import { customElement, property, state } from 'lit/decorators.js';
+import { customElement, eventOptions, property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { failureResult } from '../../../core/failure';
 import type { ToolResult } from '../../../tools/run-tool';
@@ -99,6 +99,8 @@ export class QueryView extends Part {
     if (this.running === running) Object.assign(this, { result, running: undefined });
   }
 
+  /** Ahead of the editor, which would spend Escape on a completion that is not showing yet. */
+  @eventOptions({ capture: true })
   private press(event: KeyboardEvent): void {
     const inField = (event.target as HTMLElement).matches('vscode-textfield');
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey || inField)) void this.run();
@@ -106,6 +108,11 @@ export class QueryView extends Part {
     else return;
     event.preventDefault();
     event.stopPropagation();
+  }
+
+  /** A database may have been set up, or its tables changed, while the person was elsewhere. */
+  private comeBack({ relatedTarget }: FocusEvent): void {
+    if (this.schema.value && !this.schema.loading && !this.contains(relatedTarget as Node | null)) this.schema.reload();
   }
 
   private async changeSaved(change: Promise<unknown>): Promise<void> {
@@ -204,7 +211,7 @@ export class QueryView extends Part {
   }
 
   protected override render() {
-    return html`<div class="split ${this.browsing ? '' : 'opened'}" @keydown=${this.press}>
+    return html`<div class="split ${this.browsing ? '' : 'opened'}" @keydown=${this.press} @focusin=${this.comeBack}>
       ${this.sidebar()}
       <div class="detail">
         ${this.toolbar()}
