@@ -32,10 +32,10 @@ export const cancelled = () => new Failure('cancelled', 'The call was cancelled.
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** The `code` of a Node or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
+/** The `code` of a Node or SQLite error, such as `ENOENT`. SQLite's extended codes give their primary one. */
 export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | undefined)?.code;
-  return typeof code === 'string' ? code : undefined;
+  return typeof code === 'string' ? code.replace(/^(SQLITE_[A-Z]+)_.*/, '$1') : undefined;
 }
 
 export function failureResult(error: unknown): FailureResult {

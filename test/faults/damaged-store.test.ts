@@ -59,6 +59,15 @@ test.each([
   expect(await account(home)).toMatch(/any session whose log is gone may be lost.*Memory came back from the backup/);
 });
 
+test('damage inside the full-text index, on sound pages, is mended in place when a search meets it', async () => {
+  const { home } = await livedIn();
+  const { store } = await home.context();
+  await store.write((db) => db.exec('DELETE FROM passage_index_data WHERE id > 10'));
+  await home.close();
+  expect((await state(home)).rows).toEqual([[41, 41, 0, 'Keep this']]);
+  expect(setAside(home)).toEqual([]);
+});
+
 test('a session that only the damaged page held is named', async () => {
   const { home, pagesOf } = await livedIn();
   overwrite(home, pagesOf('turn_states')[0]);

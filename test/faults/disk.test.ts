@@ -24,12 +24,13 @@ const COUNT = 'query "SELECT count(*), (SELECT count(*) FROM learnings) FROM ses
 test.runIf(canMount)('a full disk is named, loses nothing, and needs no manual step once there is room', () => {
   const home = newHome();
   for (let n = 0; n < 40; n += 1) home.chat(`chat-${n}`, [[`step ${n}`, `word${n} `.repeat(10_000)]]);
-  const [first, full, read, refused, after] = withMounts(
+  const [first, full, read, unopened, refused, after] = withMounts(
     home,
     `mount -t tmpfs -o size=2m none "$SESSIONDB_HOME"
      sdb learn gotcha before
      sdb index
-     cat /dev/zero > "$SESSIONDB_HOME/filler" 2>/dev/null
+     sdb ${COUNT}
+     rm -f "$SESSIONDB_HOME"/*-shm; cat /dev/zero > "$SESSIONDB_HOME/filler" 2>/dev/null
      sdb ${COUNT}
      sdb learn gotcha during
      rm "$SESSIONDB_HOME/filler"; mount -o remount,size=50m "$SESSIONDB_HOME"
@@ -38,7 +39,8 @@ test.runIf(canMount)('a full disk is named, loses nothing, and needs no manual s
   expect(first).toMatch(/status 0/);
   expect(full).toMatch(/the disk is full. Nothing stored was lost.*status 1/s);
   expect(read).toMatch(/\n0,1\n.*stale.*the disk is full.*status 0/s);
-  expect(refused).toMatch(/the disk is full.*status 1/s);
+  // SQLite cannot even read until there is room for its shared-memory file.
+  for (const output of [unopened, refused]) expect(output).toMatch(/the disk is full.*status 1/s);
   expect(after).toMatch(/\n40,1\n.*status 0/s);
 });
 
