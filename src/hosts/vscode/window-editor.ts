@@ -9,6 +9,7 @@ import type { SyncOutcome } from '../operations/editor-settings';
 import { callTool } from '../workers/call-tool';
 import { QueryPool } from '../workers/query-pool';
 import type { Editor, ModelCall, RequestOptions } from './editor';
+import { linkSchemeNote } from './explorer/evidence-link';
 import { Indexing } from './indexing';
 import { showFailure } from './messages';
 import { ModelTools } from './model-tools';
@@ -63,14 +64,13 @@ export class WindowEditor implements Editor {
   }
 
   viewpoint(): Viewpoint {
-    const note = remoteNote(this.context);
     const own: Viewpoint = {
       folders: openFolders(),
       scope: chosenScope(),
       limits: chosenLimits(),
       caller: 'vscode',
       forModel: true,
-      notes: note ? [note] : [],
+      notes: [remoteNote(this.context), linkSchemeNote(vscode.env.uriScheme)].filter((note) => note !== undefined),
     };
     return Object.assign(own, ...this.viewpointFields.map((fields) => fields()));
   }
@@ -124,6 +124,7 @@ export class WindowEditor implements Editor {
     // One at a time, so that an earlier answer never overrules a later one. A store that cannot open is reported elsewhere.
     const offered = this.toolsOffered
       .then(async () => this.tools.offer(await this.run('tool.available', null)))
+      .then(() => this.notifyDataChanged())
       .catch(() => {});
     this.toolsOffered = offered;
     return offered;

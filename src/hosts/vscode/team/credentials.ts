@@ -34,7 +34,6 @@ export class Credentials {
     this.urls = JSON.parse((await this.editor.context.secrets.get(SECRET)) ?? '{}');
     await vscode.commands.executeCommand('setContext', 'sessiondb.team.canPush', Boolean(this.urls.pushUrl));
     await this.editor.refreshTools();
-    this.editor.notifyDataChanged();
     this.onChange();
   }
 }
