@@ -33,7 +33,7 @@ const bundles = (dist) => [
   {
     ...nodeModule,
     // Split, so that a command parses only the code that it imports.
-    entryPoints: present('src/cli.ts', 'src/worker.ts', 'src/reading-thread.ts', 'src/sync-settings.ts'),
+    entryPoints: present('src/cli.ts', 'src/worker.ts', 'src/indexing-thread.ts', 'src/sync-settings.ts'),
     outdir: dist,
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 
 const [role, ...folders] = process.argv.slice(2);
-const threadScript = fileURLToPath(new URL('reading-thread.js', import.meta.url));
+const threadScript = fileURLToPath(new URL('indexing-thread.js', import.meta.url));
 
 const serving =
   role === 'indexer'

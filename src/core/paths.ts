@@ -5,6 +5,7 @@ const isWindowsPath = (text: string) => /^(\/?[a-z]:([\\/]|$)|\\\\)/i.test(text)
 
 /** One spelling for each path: no dot segments or trailing separator; on Windows, backslashes and `C:`. */
 export function normalizePath(text: string): string {
+  if (text.startsWith('/') && !/\/([/.]|$)|:/.test(text)) return text;
   if (!isWindowsPath(text)) return path.posix.normalize(text).replace(/(?<=.)\/$/, '');
   const normal = path.win32.normalize(text.replace(/^\//, '').replace(/^([a-z]:)$/i, '$1\\'));
   return normal.replace(/^[a-z]:/, (drive) => drive.toUpperCase()).replace(/(?<=[^:])\\$/, '');

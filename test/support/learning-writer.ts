@@ -6,9 +6,19 @@ import { runTool } from '../../src/tools/run-tool';
 
 const [name, count] = process.argv.slice(2);
 const contexts = new Contexts();
-const viewpoint = { folders: [process.cwd()], scope: 'workspace', limits: modelLimits(), caller: 'mcp', forModel: true };
+const viewpoint = {
+  folders: [process.cwd()],
+  scope: 'workspace',
+  limits: modelLimits(),
+  caller: 'mcp',
+  forModel: true,
+};
 for (let n = 0; n < Number(count); n += 1) {
-  const result = await runTool(recordProjectLearning, { type: 'pattern', insight: `${name} learned ${n}` }, await contexts.open(viewpoint));
+  const result = await runTool(
+    recordProjectLearning,
+    { type: 'pattern', insight: `${name} learned ${n}` },
+    await contexts.open(viewpoint),
+  );
   if (!result.ok) throw new Error(result.error);
 }
 await contexts.close();

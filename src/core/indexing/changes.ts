@@ -83,6 +83,7 @@ export async function findChanges(db: Connection, discoveries: Discovery[], rule
       if (stamp !== entry.stamp)
         changes.pending.push({
           ...entry,
+          isNew: stamp === undefined,
           newReader: !!stamp && !stamp.startsWith(rulesStamp(source, rules.maskSignature)),
         });
       stamps.delete(logId(log));

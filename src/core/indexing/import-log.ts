@@ -43,7 +43,7 @@ export async function importLog(target: IndexTarget, given: string, options: Pas
   const { reader, label, logs } = await recognize(file);
   const { store } = target;
   const ids = JSON.stringify(logs.map(logId));
-  return asIndexer(target, options, async (ingestOptions, maskSignature) => {
+  return asIndexer(target, options, async (ingestOptions, { maskSignature }) => {
     const pending = logs.map((log) => pendingLog(log, reader, maskSignature, true));
     const admitted = await ingest(store, pending, ingestOptions);
     return store.read(async (db) => {

@@ -9,7 +9,7 @@ import { type LockOptions, withLock } from '../store/process-lock';
 import { scrubIfRequested } from '../store/scrub';
 import { checkIfUnsealed, mend } from '../store/soundness';
 import type { Store } from '../store/store';
-import { findChanges, forgetMissingLogs } from './changes';
+import { type ChangeRules, findChanges, forgetMissingLogs } from './changes';
 import { type Discovery, discover } from './discover';
 import { type IngestOptions, ingest, type Progress } from './ingest';
 import { readStatus, writeStatus } from './status';
@@ -44,11 +44,11 @@ const MOST_ROUNDS = 4;
 export async function asIndexer<T>(
   { store, config, location }: IndexTarget,
   options: PassOptions,
-  work: (ingestOptions: IngestOptions, maskSignature: string, changed: boolean) => Promise<T>,
+  work: (ingestOptions: IngestOptions, rules: ChangeRules, changed: boolean) => Promise<T>,
 ): Promise<T> {
   const admission = new Admission(config, location);
   const masker = new Masker(config.maskPatterns);
-  const settings = { maskPatterns: config.maskPatterns, resumeAboveBytes: options.resumeAboveBytes ?? 2 ** 20 };
+  const settings = { config, location, resumeAboveBytes: options.resumeAboveBytes ?? 2 ** 20 };
   const indexing = async () => {
     await checkIfUnsealed(store, options.rebuild);
     const changed = [
@@ -57,7 +57,7 @@ export async function asIndexer<T>(
       await remaskIfRulesChanged(store, masker),
     ].includes(true);
     await scrubIfRequested(store);
-    return work({ ...options, admission, settings }, masker.signature, changed);
+    return work({ ...options, settings }, { admission, maskSignature: masker.signature }, changed);
   };
   const exclusively = () =>
     withLock(store.sideFile('index-lock'), indexing, { waitMs: Number.POSITIVE_INFINITY, ...options }).catch((error) =>
@@ -75,7 +75,7 @@ export async function asIndexer<T>(
 /** Brings a store up to date with the logs. */
 export function indexPass(target: IndexTarget, options: PassOptions = {}): Promise<PassResult> {
   const { store, config } = target;
-  return asIndexer(target, options, async (ingestOptions, maskSignature, changed) => {
+  return asIndexer(target, options, async (ingestOptions, rules, changed) => {
     const indexedAt = new Date().toISOString();
     if (options.rebuild) {
       await store.write((db) =>
@@ -95,7 +95,6 @@ export function indexPass(target: IndexTarget, options: PassOptions = {}): Promi
     const lastComplete = readStatus(store).indexedAt;
 
     for (let round = 0; round < MOST_ROUNDS; round += 1) {
-      const rules = { admission: ingestOptions.admission, maskSignature };
       const { pending, missing } = await store.read((db) => findChanges(db, discoveries, rules));
       if (pending.length + missing.length === 0) break;
       result.changed = true;

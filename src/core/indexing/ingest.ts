@@ -1,12 +1,10 @@
-// Threads read the next logs while the writer stores the last ones.
-import os from 'node:os';
+// Two lanes take turns: one reads its next batch while the other stores its last.
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { cancelled } from '../failure';
-import type { Admission } from '../privacy/admission';
 import type { Store } from '../store/store';
-import { type LogResult, type ReadSettings, readLogs } from './read-log';
-import { ReadingThread } from './reading-threads';
-import { type PendingLog, writeBatch } from './write-batch';
+import { type Lane, type LaneSettings, localLane } from './lane';
+import { ThreadLane } from './lane-thread';
+import type { PendingLog } from './write-batch';
 
 export interface Progress {
   logsDone: number;
@@ -16,83 +14,68 @@ export interface Progress {
 }
 
 export interface IngestOptions {
-  admission: Admission;
-  settings: ReadSettings;
-  /** The built `reading-thread` entry. Without it, logs are read on this thread. */
+  settings: LaneSettings;
+  /** The built `indexing-thread` entry. Without it, logs are read on this thread. */
   threadScript?: string;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
 
 const MEGABYTE = 2 ** 20;
-const CHUNK_BYTES = 8 * MEGABYTE;
-const CHUNK_LOGS = 200;
-const CHUNKS_A_BATCH = 4;
-/** Below this, starting a thread costs more than it saves. */
+/** The first batch is small, so that the newest sessions can be queried at once. */
+const FIRST_BATCH = { bytes: 4 * MEGABYTE, logs: 100 };
+const BATCH = { bytes: 32 * MEGABYTE, logs: 500 };
+/** Below this, starting threads costs more than it saves. */
 const THREADED_BYTES = 16 * MEGABYTE;
-/** More would outrun the one writer and only use memory. */
-const MOST_THREADS = 2;
+/** Reading and storing take about as long, and only one lane can store at a time. */
+const LANES = 2;
 
 const bytesToRead = ({ log, bookmark }: PendingLog) => Math.max(0, log.bytes - (bookmark?.resume.offset ?? 0));
 const bytesOf = (logs: PendingLog[]) => logs.reduce((sum, log) => sum + bytesToRead(log), 0);
 
-function chunksOf(pending: PendingLog[]): PendingLog[][] {
-  const chunks: PendingLog[][] = [];
-  let bytes = CHUNK_BYTES;
+function batchesOf(pending: PendingLog[]): PendingLog[][] {
+  const batches: PendingLog[][] = [];
+  let batch: PendingLog[] = [];
+  let bytes = 0;
   for (const log of pending) {
-    if (bytes >= CHUNK_BYTES || chunks.at(-1)?.length === CHUNK_LOGS) {
-      chunks.push([]);
-      bytes = 0;
-    }
-    chunks.at(-1)?.push(log);
+    if (batch.length === 0) batches.push(batch);
+    batch.push(log);
     bytes += bytesToRead(log);
+    const size = batches.length === 1 ? FIRST_BATCH : BATCH;
+    if (bytes >= size.bytes || batch.length >= size.logs) [batch, bytes] = [[], 0];
   }
-  return chunks;
+  return batches;
 }
 
 /** Reads and stores logs in the order given, and returns the ids of the sessions that they held. */
 export async function ingest(store: Store, pending: PendingLog[], options: IngestOptions): Promise<string[]> {
-  const { admission, settings, threadScript, signal, onProgress } = options;
+  const { settings, threadScript, signal, onProgress } = options;
   const progress = { logsDone: 0, logsTotal: pending.length, bytesDone: 0, bytesTotal: bytesOf(pending) };
-  const chunks = chunksOf(pending);
-  const threadCount =
-    threadScript && progress.bytesTotal > THREADED_BYTES ? Math.min(MOST_THREADS, os.availableParallelism()) : 0;
-  const threads = Array.from({ length: threadCount }, () => new ReadingThread(threadScript as string));
-  const reading = new Map<number, Promise<LogResult[]>>();
-  let started = 0;
-
-  async function resultsOf(index: number): Promise<LogResult[]> {
-    if (threadCount === 0) return yieldToEvents().then(() => readLogs(chunks[index] as PendingLog[], settings));
-    for (; started < chunks.length && started <= index + CHUNKS_A_BATCH; started += 1) {
-      const results = (threads[started % threadCount] as ReadingThread).read(chunks[started] as PendingLog[], settings);
-      results.catch(() => {});
-      reading.set(started, results);
-    }
-    const results = await (reading.get(index) as Promise<LogResult[]>);
-    reading.delete(index);
-    return results;
-  }
-
+  const batches = batchesOf(pending);
+  const threaded = threadScript !== undefined && progress.bytesTotal > THREADED_BYTES;
+  const lanes = threaded
+    ? Array.from({ length: LANES }, () => new ThreadLane(threadScript, settings))
+    : [localLane(store, settings, signal)];
+  const laneOf = (index: number) => lanes[index % lanes.length] as Lane;
+  const reading: Promise<void>[] = [];
   const sessions: string[] = [];
   try {
     onProgress?.({ ...progress });
-    let batch: [PendingLog, LogResult][] = [];
-    for (const [index, chunk] of chunks.entries()) {
+    for (const [index, batch] of batches.entries()) {
+      await yieldToEvents();
       if (signal?.aborted) throw cancelled();
-      const results = await resultsOf(index);
-      for (const [at, log] of chunk.entries()) batch.push([log, results[at] as LogResult]);
-      // The first chunk is a batch by itself, so that the newest sessions can be queried at once.
-      if (index % CHUNKS_A_BATCH !== 0 && index < chunks.length - 1) continue;
-      const ready = batch;
-      batch = [];
-      for (const id of await store.write((db) => writeBatch(db, ready, admission), { durable: false, signal }))
-        sessions.push(id);
-      progress.logsDone += ready.length;
-      progress.bytesDone += bytesOf(ready.map(([log]) => log));
+      while (reading.length < Math.min(batches.length, index + lanes.length)) {
+        reading.push(laneOf(reading.length).read(batches[reading.length] as PendingLog[]));
+      }
+      await reading[index];
+      for (const id of await laneOf(index).write()) sessions.push(id);
+      progress.logsDone += batch.length;
+      progress.bytesDone += bytesOf(batch);
       onProgress?.({ ...progress });
     }
   } finally {
-    await Promise.all(threads.map((thread) => thread.close()));
+    await Promise.all(lanes.map((lane) => lane.close()));
   }
+  if (threaded) await store.maintain((db) => db.exec('PRAGMA wal_checkpoint(PASSIVE)'), { signal });
   return sessions;
 }

@@ -30,6 +30,7 @@ const isCurrent = (state: TurnState | undefined, { index, turn, heldBy }: Placed
   state?.index === index &&
   state.key === turn.key &&
   state.digest === turn.digest &&
+  turn.digest !== 0 &&
   state.copied === Number(heldBy !== undefined);
 
 /** A log that reads cleanly is the truth: everything from its first difference on is replaced. */

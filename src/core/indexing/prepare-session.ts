@@ -26,6 +26,8 @@ export interface Preparation {
   pricing: Pricing;
   /** Git look-ups by folder, kept for one pass. */
   projects: Map<string, GitProject>;
+  /** Without digests, the next read of the log replaces all its turns. Most logs are never read again. */
+  digests?: boolean;
 }
 
 export const SUMMARY_CHARS = 200;
@@ -129,7 +131,7 @@ function prepareTurn(
   const standing = STANDING[session.secondary ? 'secondary' : (turn.provenance ?? 'unknown')];
   const mayLose = standing !== STANDING.own && own.usage.length + own.checkpoints.length > 0;
   return {
-    digest: hashNumber(JSON.stringify([content.turn, content.rows, origins, standing])),
+    digest: tools.digests ? hashNumber([content.turn, Object.values(content.rows), origins, standing]) : 0,
     prompt: hashNumber(prompt),
     weight: weightOf(turn),
     origins,

@@ -14,11 +14,12 @@ export interface ReadTask {
   /** The name under which `readerOf` knows the log's reader. */
   reader: string;
   bookmark?: Bookmark;
+  /** It has never been read. */
+  isNew?: boolean;
 }
 
 export interface ReadSettings {
   maskPatterns: string[];
-  /** A smaller log is always read whole, which is as quick and sees every change. */
   resumeAboveBytes: number;
 }
 
@@ -62,7 +63,8 @@ async function readLog(task: ReadTask, settings: ReadSettings, tools: Preparatio
     const { resume, firstTurn = 0 } = reading;
     const { skipped, skippedCount } = report;
     const unknownTypes = tools.masker.json([...report.unknownTypes]);
-    const sessions = reading.sessions.map((session) => prepareSession(session, log, firstTurn, tools));
+    const digests = !task.isNew || file !== undefined || skippedCount > 0;
+    const sessions = reading.sessions.map((session) => prepareSession(session, log, firstTurn, { ...tools, digests }));
     if (!resume || !file) return { sessions, skipped, skippedCount, unknownTypes };
     const before = skipped.filter(({ path, line = resume.line }) => path !== log.path || line < resume.line);
     const bookmark = {

@@ -1,4 +1,4 @@
-// Rows travel from the reading threads to the writer as arrays, in these column orders.
+// Rows go from the readers to the writer as arrays, in these column orders.
 import type { SourceName } from '../sources/records';
 import type { SqlValue } from '../store/driver';
 import type { PassageKind } from '../store/passage-id';
@@ -74,7 +74,7 @@ export interface PreparedTurn {
   key: number;
   /** A hash of the prompt. */
   prompt: number;
-  /** Changes with anything in `content`. */
+  /** Changes with anything in `content`. 0 stands for unknown. */
   digest: number;
   /** Grows as the turn does, and falls when part of it is lost. */
   weight: number;

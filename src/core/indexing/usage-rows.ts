@@ -3,12 +3,11 @@ import type { Usage } from '../sources/records';
 import type { Pricing } from './prices';
 import type { Row } from './row-shapes';
 
-/** Null when no figure is known. */
-function sumOf(figures: (number | null | undefined)[]): number | null {
-  let sum: number | null = null;
-  for (const figure of figures) if (typeof figure === 'number') sum = (sum ?? 0) + figure;
-  return sum;
-}
+/** A sum stays null until one of its figures is known. */
+const plus = (sum: number | null, figure: number | null | undefined) =>
+  typeof figure === 'number' ? (sum ?? 0) + figure : sum;
+
+type Figures = Record<'input' | 'cacheRead' | 'cacheWrite' | 'output' | 'cost', number | null> & { complete: boolean };
 
 /** One row for each model of a turn. */
 export function usageRows(
@@ -16,26 +15,38 @@ export function usageRows(
   turn: { model: string | undefined; at: number; timestamp: string },
   tools: { masker: Masker; pricing: Pricing },
 ): Row[] {
-  const byModel = new Map<string | undefined, Usage[]>();
+  const byModel = new Map<string | undefined, Figures>();
   for (const entry of usage) {
     const model = entry.model ?? turn.model;
-    if (!byModel.has(model)) byModel.set(model, []);
-    byModel.get(model)?.push(entry.model ? entry : { ...entry, model });
+    const sums = byModel.get(model) ?? {
+      input: null,
+      cacheRead: null,
+      cacheWrite: null,
+      output: null,
+      cost: null,
+      complete: true,
+    };
+    byModel.set(model, sums);
+    sums.input = plus(sums.input, entry.input);
+    sums.cacheRead = plus(sums.cacheRead, entry.cacheRead);
+    sums.cacheWrite = plus(sums.cacheWrite, entry.cacheWrite);
+    sums.output = plus(sums.output, entry.output);
+    sums.cost = plus(sums.cost, tools.pricing(entry.model ? entry : { ...entry, model }, turn.at));
+    sums.complete &&= !entry.partial && entry.input !== undefined && entry.output !== undefined;
   }
-  return [...byModel].map(([model, entries]) => {
-    const cost = sumOf(entries.map((entry) => tools.pricing(entry, turn.at)));
-    const complete = entries.every(
-      (entry) => !entry.partial && entry.input !== undefined && entry.output !== undefined,
-    );
-    return [
+  const rows: Row[] = [];
+  for (const [model, { input, cacheRead, cacheWrite, output, cost, complete }] of byModel) {
+    const rounded = cost && Math.round(cost * 1e8) / 1e8;
+    rows.push([
       tools.masker.optional(model),
-      sumOf(entries.map((entry) => entry.input)),
-      sumOf(entries.map((entry) => entry.cacheRead)),
-      sumOf(entries.map((entry) => entry.cacheWrite)),
-      sumOf(entries.map((entry) => entry.output)),
-      cost === null ? null : Math.round(cost * 1e8) / 1e8,
+      input,
+      cacheRead,
+      cacheWrite,
+      output,
+      rounded,
       Number(complete),
       turn.timestamp,
-    ];
-  });
+    ]);
+  }
+  return rows;
 }

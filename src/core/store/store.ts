@@ -85,7 +85,11 @@ export class Store {
 
   /** Runs `work` in one transaction, which is on disk when this returns. */
   write<T>(work: (db: Connection) => Promise<T>, options?: WriteOptions): Promise<T> {
-    return this.maintain((db) => db.transaction('IMMEDIATE', () => work(db)), options);
+    return this.maintain(async (db) => {
+      // Otherwise each large statement keeps its undo journal in a temporary file.
+      await db.exec('PRAGMA temp_store = MEMORY');
+      return db.transaction('IMMEDIATE', () => work(db));
+    }, options);
   }
 
   /** Runs `work` under the write lock but outside a transaction, as VACUUM and ATTACH need. */
@@ -124,7 +128,9 @@ export class Store {
     const db = await Connection.open(this.file, 'write');
     try {
       this.wrote = true;
-      await db.exec('PRAGMA busy_timeout = 30000; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 33554432');
+      await db.exec(
+        'PRAGMA busy_timeout = 30000; PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 6000; PRAGMA journal_size_limit = 67108864',
+      );
       return await work(db);
     } finally {
       await db.close();

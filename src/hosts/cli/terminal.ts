@@ -92,7 +92,7 @@ export class Terminal {
     try {
       return await indexPass(await this.context(viewpoint), {
         signal: this.signal,
-        threadScript: path.join(this.distFolder, 'reading-thread.js'),
+        threadScript: path.join(this.distFolder, 'indexing-thread.js'),
         onProgress: (progress) => bar.show(progress),
         ...options,
       });

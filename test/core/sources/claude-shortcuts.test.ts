@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { resolvePath } from '../../../src/core/paths';
 import { claude } from '../../../src/core/sources/claude';
-import { quickInput, quickPath, quickTime } from '../../../src/core/sources/claude/quick-values';
+import { quickInput, quickTime } from '../../../src/core/sources/claude/quick-values';
 import { parseHollow } from '../../../src/core/sources/hollow-line';
 import { asTime } from '../../../src/core/sources/json-values';
 import { toolInput } from '../../../src/core/sources/tool-text';
@@ -83,20 +82,13 @@ it('reads the same with the shortcut as with a full parse', async () => {
   await fc.assert(property, { seed: 3, numRuns: 200 });
 });
 
-it('converts times, paths and inputs as the general functions do', () => {
+it('converts times and inputs as the general functions do', () => {
   const time = fc.oneof(
     fc.date({ noInvalidDate: true, min: new Date(-1e11), max: new Date(1e13) }).map((date) => date.toISOString()),
     fc.constantFrom('2026-13-01T00:00:00.000Z', '2026-01-01T24:00:00.000Z', '2026-01-01T10:00:00.000+02:00'),
   );
-  const file = fc
-    .array(fc.constantFrom('/', '.', 'a', 'c:', '\\', ' '), { minLength: 1 })
-    .map((parts) => parts.join(''));
-  const property = fc.property(time, file, value, (text, name, input) => {
-    expect([quickTime(text), quickPath('/w', name), quickInput(input)]).toEqual([
-      asTime(text),
-      resolvePath('/w', name),
-      toolInput(input),
-    ]);
+  const property = fc.property(time, value, (text, input) => {
+    expect([quickTime(text), quickInput(input)]).toEqual([asTime(text), toolInput(input)]);
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });

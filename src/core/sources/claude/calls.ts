@@ -1,9 +1,10 @@
+import { resolvePath } from '../../paths';
 import { asArray, asObject, asText, type JsonObject } from '../json-values';
 import type { Todo, ToolCall } from '../records';
 import { mayYieldRefs, refsInOutput } from '../references';
 import { errorText } from '../tool-text';
 import { durationBetween, planTodos, textOf, todoStatus, toolKinds } from '../turn-parts';
-import { quickInput, quickPath } from './quick-values';
+import { quickInput } from './quick-values';
 
 const kindOf = toolKinds({
   read: 'read notebookread',
@@ -22,7 +23,7 @@ export function startCall(id: string, name: string, input: unknown, cwd?: string
   const shown = kind === 'shell' ? (asText(command) ?? input) : input;
   const call: ToolCall = { id, name, kind, input: quickInput(shown), status: 'unfinished', startedAt };
   const file = asText(file_path) ?? asText(notebook_path);
-  if (file && (kind === 'read' || kind === 'edit')) call.files = [{ path: quickPath(cwd, file), action: kind }];
+  if (file && (kind === 'read' || kind === 'edit')) call.files = [{ path: resolvePath(cwd, file), action: kind }];
   return call;
 }
 

@@ -1,5 +1,4 @@
 // Short ways through the general conversions, for the one spelling that nearly every record of a long history has.
-import { resolvePath } from '../../paths';
 import { asTime, isObject } from '../json-values';
 import { toolInput } from '../tool-text';
 
@@ -21,11 +20,6 @@ export function quickTime(value: unknown): number | undefined {
   const seconds = twoDigits(value, 11) * 3600 + twoDigits(value, 14) * 60 + twoDigits(value, 17);
   return day.start + seconds * 1000 + twoDigits(value, 20) * 10 + value.charCodeAt(22) - 48;
 }
-
-const MAY_CHANGE = /^(?!\/)|\/(?:[/.]|$)|:/;
-
-export const quickPath = (cwd: string | undefined, file: string) =>
-  MAY_CHANGE.test(file) ? resolvePath(cwd, file) : file;
 
 const FEW_KEYS = 10;
 

@@ -1,0 +1,43 @@
+// A lane reads a batch of logs and then stores it. Rows never leave its thread: copying them to another cost more
+// than inserting them.
+import type { Config, StoreLocation } from '../config/config';
+import { Admission } from '../privacy/admission';
+import type { Store } from '../store/store';
+import { type LogResult, readLogs, unreadable } from './read-log';
+import { type PendingLog, writeBatch } from './write-batch';
+
+/** Plain data, since it crosses threads. */
+export interface LaneSettings {
+  config: Config;
+  location: StoreLocation;
+  /** A smaller log is always read whole, which is as quick and sees every change. */
+  resumeAboveBytes: number;
+}
+
+export interface Lane {
+  /** A log with a `refusal` is not opened, and is stored as unreadable for that reason. */
+  read(logs: (PendingLog & { refusal?: string })[]): Promise<void>;
+  /** Stores what was read, and returns the ids of its sessions. */
+  write(): Promise<string[]>;
+  close(): Promise<void>;
+}
+
+export function localLane(
+  store: Store,
+  { config, location, resumeAboveBytes }: LaneSettings,
+  signal?: AbortSignal,
+): Lane {
+  const admission = new Admission(config, location);
+  let batch: [PendingLog, LogResult][] = [];
+  return {
+    async read(logs) {
+      const results = await readLogs(
+        logs.filter(({ refusal }) => !refusal),
+        { maskPatterns: config.maskPatterns, resumeAboveBytes },
+      );
+      batch = logs.map((log) => [log, log.refusal ? unreadable(log.log, log.refusal) : (results.shift() as LogResult)]);
+    },
+    write: () => store.write((db) => writeBatch(db, batch.splice(0), admission), { durable: false, signal }),
+    close: async () => {},
+  };
+}
