@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import { type MessagePort, Worker } from 'node:worker_threads';
 import { codeOf, Failure, type FailureResult, failureResult } from '../failure';
 import { MENDING_HINT, StoreDamaged } from '../store/faults';
@@ -28,7 +29,10 @@ export class ThreadLane implements Lane {
   constructor(
     private readonly script: string,
     private readonly settings: LaneSettings,
-  ) {}
+  ) {
+    // Each thread compiles the readers for itself, and inlining costs more compiler time than it saves.
+    v8.setFlagsFromString('--no-turbo-inlining');
+  }
 
   read(logs: Logs): Promise<void> {
     const reading = this.readOrSortOut(logs);

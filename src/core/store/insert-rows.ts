@@ -1,6 +1,6 @@
 import type { Connection, SqlValue } from './driver';
 
-const ROWS_A_STATEMENT = 100;
+const ROWS_A_STATEMENT = 50;
 
 /** Inserts many rows with few statements, since each call crosses to the driver's thread. */
 export async function insertRows(

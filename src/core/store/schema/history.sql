@@ -206,5 +206,5 @@ CREATE VIRTUAL TABLE passage_index USING fts5 (
   content = 'passage_texts', content_rowid = 'id', tokenize = 'porter unicode61 remove_diacritics 2'
 );
 
--- Segments are merged sixteen at a time, which rewrites each word less often than the usual four.
-INSERT INTO passage_index (passage_index, rank) VALUES ('automerge', 16), ('crisismerge', 32);
+-- A batch is tokenized in memory and written as one segment, and segments are merged sixteen at a time.
+INSERT INTO passage_index (passage_index, rank) VALUES ('hashsize', 33554432), ('automerge', 16), ('crisismerge', 32);
