@@ -1,12 +1,9 @@
 // What the extension costs a real VS Code: its activation, its longest hold on the extension host, and idle CPU.
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findVSCode, NO_VSCODE } from '../test/vscode/harness/find-vscode.mjs';
-import { leaveNetwork } from '../test/vscode/harness/network.mjs';
 import { until } from '../test/vscode/harness/window.mjs';
+import { inVSCode } from './in-vscode.mjs';
 
 const SETTLE_MS = 3000;
 const IDLE_MS = 10_000;
@@ -103,20 +100,4 @@ async function measureHere(place) {
   }
 }
 
-/** Measures in a child process, which can leave the network without taking its caller along. */
-export async function measure({ home, data, project }) {
-  if (!findVSCode()) {
-    console.error(`The editor was not measured. ${NO_VSCODE}`);
-    return [];
-  }
-  const place = JSON.stringify({ home, data, workspace: project });
-  const child = spawn(process.execPath, [import.meta.filename, place], { stdio: ['ignore', 'pipe', 'inherit'] });
-  const [output, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
-  if (status !== 0) throw new Error('The editor benchmark failed.');
-  return JSON.parse(output.trim().split('\n').at(-1));
-}
-
-if (process.argv[1] === import.meta.filename) {
-  await leaveNetwork();
-  console.log(JSON.stringify(await measureHere(JSON.parse(process.argv[2]))));
-}
+export const measure = await inVSCode(import.meta.filename, measureHere);

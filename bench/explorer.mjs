@@ -1,10 +1,7 @@
 // How long each view of the explorer takes to show content in a real VS Code, at scope `all`, the first time.
-import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { loadTypeScript } from '../scripts/load-typescript.mjs';
-import { findVSCode, NO_VSCODE } from '../test/vscode/harness/find-vscode.mjs';
-import { leaveNetwork } from '../test/vscode/harness/network.mjs';
+import { inVSCode } from './in-vscode.mjs';
 
 const TARGET_MS = 1000;
 const SETTLE_MS = 2000;
@@ -82,25 +79,10 @@ async function measureViews(place) {
       await sleep(SETTLE_MS);
       times[name] = await page.evaluate(timeToContent, step);
     }
-    return times;
+    return Object.entries(times).map(([name, value]) => ({ name, value, unit: 'ms', target: TARGET_MS }));
   } finally {
     await editor.close();
   }
 }
 
-export async function measure({ home, data, project }) {
-  if (!findVSCode()) {
-    console.error(`The explorer was not measured. ${NO_VSCODE}`);
-    return [];
-  }
-  // In a process of its own, which leaves the network.
-  const place = JSON.stringify({ home, data, workspace: project });
-  const { stdout } = await promisify(execFile)(process.execPath, [import.meta.filename, place]);
-  const times = Object.entries(JSON.parse(stdout.slice(stdout.lastIndexOf('{'))));
-  return times.map(([name, value]) => ({ name: `Explorer: ${name}`, value, unit: 'ms', target: TARGET_MS }));
-}
-
-if (process.argv[1] === import.meta.filename) {
-  await leaveNetwork();
-  console.log(JSON.stringify(await measureViews(JSON.parse(process.argv[2]))));
-}
+export const measure = await inVSCode(import.meta.filename, measureViews);

@@ -90,6 +90,7 @@ export async function openWorker(user, { follow = false } = {}) {
   for (const name of Object.keys(process.env))
     if (/^(XDG|COPILOT|CLAUDE|CODEX|GEMINI|CURSOR|OPENCODE|CLINE|VSCODE)_|APPDATA$/.test(name))
       delete process.env[name];
+  const before = { ...process.env };
   Object.assign(process.env, user.env);
   const pool = new QueryPool(distFolder);
   const indexer = follow ? new BackgroundIndexer(distFolder, [user.home]) : undefined;
@@ -104,7 +105,11 @@ export async function openWorker(user, { follow = false } = {}) {
       if (!result.ok) throw new Error(`${name}: ${result.error}`);
       return result;
     },
-    close: () => Promise.all([pool.close(), indexer?.close()]),
+    async close() {
+      await Promise.all([pool.close(), indexer?.close()]);
+      for (const name of Object.keys(user.env)) delete process.env[name];
+      Object.assign(process.env, before);
+    },
   };
 }
 

@@ -1,5 +1,4 @@
 // The one way in for SQL from outside: check on the twin, run on a confined connection, stop on time.
-import { randomBytes } from 'node:crypto';
 import { codeOf, Failure, messageOf } from '../failure';
 import type { Limits } from '../limits';
 import { Connection, quoteName, type SqlValue } from '../store/driver';
@@ -12,6 +11,7 @@ import { type Scans, scansOf, timeoutHint } from './plan-scans';
 import { type Cell, jsonBytes, RowCollector } from './row-collector';
 import { sqlTokens, trimStatement } from './sql-tokens';
 import { Twin, type TwinTable } from './twin';
+import { randomName, wrapToFetch, wrapToStep } from './wrap-statement';
 
 export interface ExposedTable extends TwinTable {
   /** The SELECT behind it, over the file attached as `schema`. It gives exactly `columns`, in order. */
@@ -49,7 +49,8 @@ export interface QueryResult {
 const LONGEST_VALUE_BYTES = 128 * 2 ** 20;
 const LARGE_TABLE_ROWS = 100;
 const LARGE_NESTING_ROWS = 50_000;
-const randomName = () => `s${randomBytes(12).toString('hex')}`;
+/** Stepping costs a trip to the driver's thread for each row, which only a person's caps make slow. */
+const STEPPED_ROWS = 1000;
 
 /** The rows that a request may have, and a note if it asked for more. */
 export function rowCap({ maxRows }: QueryRequest, limits: Limits): { rows: number; notes: string[] } {
@@ -69,23 +70,6 @@ export function checkLength(sql: string, limits: Limits): void {
     );
   }
   if (sql.includes('\0')) throw new Failure('invalid_input', 'The SQL holds a NUL character.', 'Remove it.');
-}
-
-/**
- * The driver would merge equal column names, reorder numeric ones and round large integers, so the statement runs
- * inside a SELECT of our own. OFFSET keeps SQLite from merging the two and evaluating each value several times.
- */
-function wrap(sql: string, columnCount: number, cellChars: number): string {
-  const name = randomName();
-  const columns = Array.from({ length: columnCount }, (_, index) => `c${index}`);
-  const cells = columns.map(
-    (c) => `CASE typeof(${c})
-      WHEN 'text' THEN iif(length(CAST(${c} AS BLOB)) > ${4 * cellChars}, substr(${c}, 1, ${cellChars}), ${c})
-      WHEN 'integer' THEN iif(${c} BETWEEN ${Number.MIN_SAFE_INTEGER} AND ${Number.MAX_SAFE_INTEGER}, ${c}, CAST(${c} AS TEXT))
-      WHEN 'real' THEN iif(abs(${c}) = 9e999, CAST(${c} AS TEXT), ${c})
-      WHEN 'blob' THEN 'x''' || hex(substr(${c}, 1, ${cellChars})) || '''' END AS ${c}`,
-  );
-  return `WITH ${name} (${columns}) AS (\n${sql}\n) SELECT ${cells} FROM (SELECT * FROM ${name} LIMIT -1 OFFSET 0)`;
 }
 
 async function confine({ uri, tables }: Exposure, limits: Limits): Promise<Connection> {
@@ -150,13 +134,12 @@ export class Door {
     try {
       await interruptible(this.db, signal, async () => {
         notes.push(...(await this.nestingNotes(scans)));
-        await this.run(
-          sql,
-          wrap(sql, columns.length, Math.max(roomBytes, 0) + 2 * CUT.length),
-          values,
-          collector,
-          signal,
-        );
+        const shape = { columnCount: columns.length, cellChars: Math.max(roomBytes, 0) + 2 * CUT.length };
+        const most = { rows: cap.rows + 1, bytes: roomBytes };
+        const fetched =
+          cap.rows > STEPPED_ROWS && roomBytes > 0 && (await this.fetch(wrapToFetch(sql, shape, most), values));
+        if (fetched) fetched.every((row) => collector.add(Object.values(row).slice(0, -1)));
+        else await this.step(sql, wrapToStep(sql, shape), values, collector, signal);
       });
     } catch (error) {
       throw error instanceof Failure && error.code === 'timeout'
@@ -172,7 +155,18 @@ export class Door {
     await this.db.close();
   }
 
-  private async run(
+  /** Undefined for a result too large to take at once, and for any fault of the statement, which stepping explains. */
+  private async fetch(wrapped: string, values: SqlValue[]): Promise<Record<string, Cell>[] | undefined> {
+    try {
+      const rows = await this.db.all<Record<string, Cell>>(wrapped, values);
+      return rows.at(-1)?.fits === 0 ? undefined : rows;
+    } catch (error) {
+      if (/^SQLITE_(ERROR|MISMATCH|NOMEM|TOOBIG)$/.test(codeOf(error) ?? '')) return undefined;
+      throw error;
+    }
+  }
+
+  private async step(
     sql: string,
     wrapped: string,
     values: SqlValue[],

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { modelLimits } from '../../../src/core/limits';
+import { EXPLORER_LIMITS, modelLimits } from '../../../src/core/limits';
 import { PUBLIC_TABLES } from '../../../src/core/store/public-tables';
 import { newHome } from '../../support/home';
 import { bash, call, compaction, usage } from '../../support/logs/copilot';
@@ -87,8 +87,9 @@ test('no statement changes the file or returns text from outside the scope', asy
   const tables = await store.read((db) => db.all("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')"));
   const bytes = () => execFileSync('cksum', [home.storeFile, `${home.storeFile}-wal`], { encoding: 'utf8' });
   const before = bytes();
-  const run = (sql, scope) =>
-    home.tool('query_session_db', { sql }, { scope, limits: modelLimits({ resultBytes: 100_000 }) });
+  // Rows are taken in one way under a model's caps, and in another under a person's.
+  const limitsFor = (sql) => (sql.length % 2 ? EXPLORER_LIMITS : modelLimits({ resultBytes: 100_000 }));
+  const run = (sql, scope) => home.tool('query_session_db', { sql }, { scope, limits: limitsFor(sql) });
   const tried: string[] = [];
   await fc.assert(
     fc.asyncProperty(statements(tables.map(({ name }) => name)), async (sql) => {

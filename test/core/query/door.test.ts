@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { modelLimits } from '../../../src/core/limits';
+import { EXPLORER_LIMITS, modelLimits } from '../../../src/core/limits';
 import { ALLOWED_FUNCTIONS } from '../../../src/core/query/functions';
 import { Home, newHome } from '../../support/home';
 import { bash } from '../../support/logs/copilot';
@@ -171,6 +171,28 @@ describe('slow or oversized queries', () => {
     expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThanOrEqual(8000);
     expect(result.truncated).toBe(true);
     expect(result.rows[0][0]).toMatch(/^.{100,}…\[cut\]$/su);
+  });
+
+  test.each([
+    'SELECT * FROM turns ORDER BY turn_index DESC, session_id',
+    "SELECT source_id, snippet(search_index, 0, '[', ']', '', 5) FROM search_index WHERE search_index MATCH 'step' ORDER BY rank",
+    "SELECT 9007199254740993, 1e999, x'00ff', NULL, 0.1 AS a, '' AS a, 0 AS fits",
+    'SELECT turn_index, row_number() OVER (ORDER BY user_message) FROM turns ORDER BY 2 DESC',
+    'SELECT 1 WHERE 0',
+    `${ENDLESS} SELECT printf('%.*c', 3000, 'x'), i FROM n LIMIT 900`,
+    `${ENDLESS} SELECT json(iif(i = 500, '{', i)) FROM n`,
+    "SELECT concat('a', 'b')",
+  ])("a person's caps give what stepping gives: %s", async (sql) => {
+    const under = async (rows) => {
+      const limits = modelLimits({ defaultRows: rows, maxRows: rows, resultBytes: 1_000_000 });
+      return { ...(await query(sql, {}, { limits })), elapsedMs: 0 };
+    };
+    expect(await under(10_000)).toEqual(await under(1000));
+  });
+
+  test("an endless query stops at a person's row cap", async () => {
+    const { rows, truncated } = await query(`${ENDLESS} SELECT i FROM n`, {}, { limits: EXPLORER_LIMITS });
+    expect([rows.length, rows.at(-1), truncated]).toEqual([10_000, [10_000], true]);
   });
 
   test('a timeout names the scans, and the next query works', async () => {
