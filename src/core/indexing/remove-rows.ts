@@ -1,7 +1,15 @@
 // The full-text index reads a passage's text to forget it, so it always goes first.
 import type { Connection } from '../store/driver';
 import { eachOf } from '../store/insert-rows';
-import { PASSAGE_KINDS, passageId, sqlInSession, sqlSessionKey } from '../store/passage-id';
+import {
+  PASSAGE_KINDS,
+  passageId,
+  sessionKeyOf,
+  sqlInSession,
+  sqlSessionKey,
+  sqlTurnIndex,
+  turnIndexOf,
+} from '../store/passage-id';
 import { TURN_TABLES } from './row-shapes';
 
 export async function removePassages(db: Connection, ids: number[]): Promise<void> {
@@ -10,22 +18,22 @@ export async function removePassages(db: Connection, ids: number[]): Promise<voi
   await db.run(`DELETE FROM passages WHERE id IN ${eachOf()}`, list);
 }
 
-/** Removes the content of some turns. Their states and claims stay. */
-export async function removeTurnContent(
-  db: Connection,
-  session: { id: string; key: number },
-  indexes: number[],
-): Promise<void> {
+/** Removes the content of turns, given by their passage ids. Their states and claims stay. */
+export async function removeTurnContent(db: Connection, turnIds: number[]): Promise<void> {
+  if (turnIds.length === 0) return;
   const kinds = PASSAGE_KINDS.filter((kind) => kind !== 'summary');
   await removePassages(
     db,
-    indexes.flatMap((index) => kinds.map((kind) => passageId(session.key, index, kind))),
+    turnIds.flatMap((id) => kinds.map((kind) => passageId(sessionKeyOf(id), turnIndexOf(id), kind))),
   );
+  const turns = `FROM json_each(?1) j CROSS JOIN stored_sessions s ON s.key = ${sqlSessionKey('j.value')}`;
   for (const table of ['stored_turns', ...Object.keys(TURN_TABLES)]) {
-    await db.run(`DELETE FROM ${table} WHERE session_id = ? AND turn_index IN ${eachOf()}`, [
-      session.id,
-      JSON.stringify(indexes),
-    ]);
+    // The pluses make it one pass over each session's rows, since not every table is indexed by turn.
+    await db.run(
+      `DELETE FROM ${table} WHERE session_id IN (SELECT s.id ${turns})
+         AND (+session_id, +turn_index) IN (SELECT s.id, ${sqlTurnIndex('j.value')} ${turns})`,
+      [JSON.stringify(turnIds)],
+    );
   }
 }
 

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import type { Connection } from '../store/driver';
 import { eachOf, insertRows } from '../store/insert-rows';
-import { passageId, sessionKeyOf, sqlInSession, sqlTurnIndex, turnIndexOf } from '../store/passage-id';
+import { sessionKeyOf, sqlInSession, sqlTurnIndex } from '../store/passage-id';
 import { finishSessions } from './finish-sessions';
 import { type Claim, Contest, claimsOn } from './origins';
 import { type PlacedTurn, type Placement, placeCleanLog, placeDamagedLog, type TurnState } from './place-turns';
-import { markForRereading, removePassages, removeTurnContent, sessionsWithCopies } from './remove-rows';
+import { RemovalBuffer } from './removal-buffer';
+import { markForRereading, removeTurnContent, sessionsWithCopies } from './remove-rows';
 import { contentOf, RowBuffer } from './row-buffer';
 import type { PreparedSession, SessionFields } from './row-shapes';
 
@@ -105,6 +106,7 @@ export class SessionWriter {
     let lastKey =
       (await db.get<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'stored_sessions'"))?.seq ?? 0;
     const beaten: [Claim, string][] = [];
+    const removals = new RemovalBuffer();
 
     for (const arrival of arrivals) {
       const { fields, firstTurn, turns } = arrival.session;
@@ -115,7 +117,7 @@ export class SessionWriter {
         continue;
       }
       const written = existing
-        ? await this.update(arrival, existing, contest)
+        ? await this.update(arrival, existing, contest, removals)
         : this.add(
             arrival,
             { ...fields, key: ++lastKey, revision: 0 },
@@ -125,10 +127,13 @@ export class SessionWriter {
       for (const { turn } of written) for (const claim of contest.beatenBy(turn)) beaten.push([claim, fields.id]);
     }
 
+    const undone = await removals.flush(db);
     const rows = this.sessionRows.splice(0);
     await insertRows(db, 'stored_sessions', Object.keys(rows[0] ?? {}), rows.map(Object.values), 'INSERT OR REPLACE');
     await this.buffer.flush(db);
     await this.demote(beaten);
+    // A fork's copy of an undone turn is now the only one.
+    if (undone.length > 0) for (const id of await sessionsWithCopies(db, undone)) this.reread.add(id);
   }
 
   private add(
@@ -150,7 +155,12 @@ export class SessionWriter {
     return turns;
   }
 
-  private async update(arrival: Arrival, stored: StoredSession, contest: Contest): Promise<PlacedTurn[]> {
+  private async update(
+    arrival: Arrival,
+    stored: StoredSession,
+    contest: Contest,
+    removals: RemovalBuffer,
+  ): Promise<PlacedTurn[]> {
     const { db } = this;
     const { fields, firstTurn, turns, todos } = arrival.session;
     const states = await db.all<TurnState>(
@@ -169,30 +179,12 @@ export class SessionWriter {
         ? placeCleanLog(turns, states, contest.holderOf)
         : placeDamagedLog(turns, states, contest.holderOf, arrival.newReader);
     if (placement.unsettled) this.unsettled.add(arrival.logId);
-    await this.release(stored, placement);
-    await this.resolveEarlierErrors(stored, placement, authority);
-    await removePassages(db, [passageId(stored.key, 0, 'summary')]);
-    if (authority === 'truth' || todos.length > 0)
-      await db.run('DELETE FROM stored_session_todos WHERE session_id = ?', [stored.id]);
+    removals.add(stored.key, placement);
+    if (authority === 'truth' || todos.length > 0) removals.addTodos(stored.id);
+    if (placement.remove.length < states.length) await this.resolveEarlierErrors(stored, placement, authority);
     const merged = mergedFields(fields, stored, authority);
     if (firstTurn > 0) merged.forked_from ??= stored.forked_from;
     return this.add(arrival, { ...merged, key: stored.key, revision: stored.revision }, placement.write, contest);
-  }
-
-  /** Removes replaced and undone turns. A fork's copy of an undone turn is then the only one. */
-  private async release(session: StoredSession, { remove, write }: Placement): Promise<void> {
-    if (remove.length === 0) return;
-    const { db } = this;
-    const ids = [JSON.stringify(remove.map((index) => passageId(session.key, index)))];
-    await removeTurnContent(db, session, remove);
-    await db.run(`DELETE FROM turn_states WHERE id IN ${eachOf()}`, ids);
-    const released = await db.all<{ origin: number }>(
-      `DELETE FROM turn_origins WHERE turn_id IN ${eachOf()} RETURNING origin`,
-      ids,
-    );
-    const kept = new Set(write.flatMap(({ turn }) => turn.origins));
-    const gone = released.map(({ origin }) => origin).filter((origin) => !kept.has(origin));
-    if (gone.length > 0) for (const id of await sessionsWithCopies(db, gone)) this.reread.add(id);
   }
 
   private async resolveEarlierErrors(
@@ -218,22 +210,22 @@ export class SessionWriter {
 
   /** Takes turns from sessions that only had copies. Reading their logs again restores what was their own. */
   private async demote(beaten: [Claim, string][]): Promise<void> {
-    const bySession = new Map<string, [Claim, string][]>();
-    for (const entry of beaten)
-      bySession.set(entry[0].sessionId, [...(bySession.get(entry[0].sessionId) ?? []), entry]);
-    for (const [id, entries] of bySession) {
-      const turnIds = entries.map(([claim]) => claim.turnId);
-      const key = sessionKeyOf(turnIds[0] as number);
-      await removeTurnContent(this.db, { id, key }, turnIds.map(turnIndexOf));
-      await this.db.run(`UPDATE turn_states SET copied = 1, digest = 0 WHERE id IN ${eachOf()}`, [
-        JSON.stringify(turnIds),
+    const turnIds = beaten.map(([claim]) => claim.turnId);
+    if (turnIds.length === 0) return;
+    await removeTurnContent(this.db, turnIds);
+    await this.db.run(`UPDATE turn_states SET copied = 1, digest = 0 WHERE id IN ${eachOf()}`, [
+      JSON.stringify(turnIds),
+    ]);
+    const seen = new Set<string>();
+    for (const [{ sessionId, turnId }, winner] of beaten) {
+      if (seen.has(sessionId)) continue;
+      seen.add(sessionId);
+      await this.db.run('UPDATE stored_sessions SET forked_from = coalesce(forked_from, ?) WHERE id = ?', [
+        winner,
+        sessionId,
       ]);
-      await this.db.run('UPDATE stored_sessions SET forked_from = coalesce(forked_from, ?) WHERE key = ?', [
-        entries[0]?.[1],
-        key,
-      ]);
-      this.touched.add(key);
-      this.reread.add(id);
+      this.touched.add(sessionKeyOf(turnId));
+      this.reread.add(sessionId);
     }
   }
 }

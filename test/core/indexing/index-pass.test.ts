@@ -125,6 +125,27 @@ describe('forks', () => {
     expect(await home.rows('SELECT sum(output_tokens) FROM token_usage')).toEqual([[10]]);
   });
 
+  test.each([0, 1])('keep a turn that the original undid, in either order of reading (%i)', async (order) => {
+    const [home, { parent, fork }] = [newHome(), family()];
+    for (const log of [parent, fork]) log.write(home.folder);
+    await home.index();
+    const rewritten = new ClaudeLog(parent.id).turn('another start');
+    // Its first turn would otherwise have the same ids as the one that it replaces.
+    const files = [fork.turn('more').write(home.folder), rewritten.write(home.folder)];
+    fs.writeFileSync(
+      files[1],
+      fs.readFileSync(files[1], 'utf8').replace(/"(uuid|id|requestId|promptId)":"/g, '$&new-'),
+    );
+    fs.utimesSync(files[order], new Date(), new Date(Date.now() + 5000));
+    await home.index();
+    expect((await evidence(home)).map(([, text]) => text)).toEqual([
+      'shared confidence',
+      'own',
+      'more',
+      'another start',
+    ]);
+  });
+
   test("do not bring back a deleted original's text, even in a new store", async () => {
     const [home, { parent, fork }] = [newHome(), family()];
     fork.write(home.folder);
