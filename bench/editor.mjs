@@ -34,17 +34,31 @@ function hostIsQuiet(editor) {
   });
 }
 
-/** The event loop is shared, so this counts VS Code's own work and the built-in extensions' too. */
-async function longestBlockMs(editor, work) {
+const figure = (name, value, target) => ({ name, value, unit: 'ms', target });
+
+/** The event loop and the heap are shared, so this counts VS Code's own work and the built-in extensions' too. */
+async function longestBlock(editor, name, work) {
   await editor.evaluate(() => {
-    globalThis.loopDelay = require('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
-    globalThis.loopDelay.enable();
+    const { monitorEventLoopDelay, PerformanceObserver } = require('node:perf_hooks');
+    const watch = { delay: monitorEventLoopDelay({ resolution: 1 }), pauses: [0] };
+    watch.collections = new PerformanceObserver((list) => {
+      for (const { duration } of list.getEntries()) watch.pauses.push(duration);
+    });
+    watch.collections.observe({ entryTypes: ['gc'] });
+    watch.delay.enable();
+    globalThis.blockWatch = watch;
   });
   await work();
-  return editor.evaluate(() => {
-    globalThis.loopDelay.disable();
-    return globalThis.loopDelay.max / 1e6;
+  const [block, pause] = await editor.evaluate(() => {
+    const { delay, collections, pauses } = globalThis.blockWatch;
+    delay.disable();
+    collections.disconnect();
+    return [delay.max / 1e6, Math.max(...pauses)];
   });
+  return [
+    figure(`Longest block of the extension host, ${name}`, block, 50),
+    figure('  its longest garbage collection', pause),
+  ];
 }
 
 async function callTools(editor) {
@@ -76,21 +90,12 @@ async function idleCpuMs(editor) {
 async function measureHere(place) {
   const { openVSCode } = await import('../test/vscode/harness/launch.mjs');
   const editor = await openVSCode(place);
-  const figure = (name, value, target) => ({ name, value, unit: 'ms', target });
   try {
     await until(() => hostIsQuiet(editor), 'the extension host to settle', 90_000);
     const figures = [
       figure('Extension activation (loading and activate)', await activationMs(editor), 50),
-      figure(
-        'Longest block of the extension host, reindexing',
-        await longestBlockMs(editor, () => editor.command('sessiondb.reindex')),
-        50,
-      ),
-      figure(
-        'Longest block of the extension host, tool calls',
-        await longestBlockMs(editor, () => callTools(editor)),
-        50,
-      ),
+      ...(await longestBlock(editor, 'reindexing', () => editor.command('sessiondb.reindex'))),
+      ...(await longestBlock(editor, 'tool calls', () => callTools(editor))),
     ];
     if (process.platform !== 'linux') return figures;
     await sleep(SETTLE_MS);

@@ -33,6 +33,12 @@ async function firstIndex({ home, truth }, runs) {
   );
 }
 
+async function rebuildMs({ home }) {
+  const user = scratchUser(home);
+  await runCli(user, ['index']);
+  return (await runCli(user, ['index', '--rebuild'])).ms;
+}
+
 const ownChildren = () =>
   fs.readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, 'utf8').trim().split(' ');
 const isWorker = (pid) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('worker.js');
@@ -96,6 +102,7 @@ export async function measure(reference) {
   const { truth, large } = reference;
   const one = await firstIndex(reference, 5);
   const background = await inBackground(reference);
+  const rebuild = await rebuildMs(reference);
   const appended = await appendedTurn();
 
   // Ten times the logs: above the given history with --large, otherwise below it.
@@ -112,6 +119,7 @@ export async function measure(reference) {
     },
     { name: 'First index', value: one.first, unit: 'ms' },
     { name: 'First index, against the baseline', value: one.ratio, unit: 'times', target: 'at most 2' },
+    { name: 'Rebuild', value: rebuild, unit: 'ms' },
     { name: 'Newest sessions queryable after', value: background.firstRowsMs, unit: 'ms' },
     { name: 'Peak memory, CLI', value: one.megabytes, unit: 'MB', target: 'at most 400' },
     { name: 'Peak memory, indexer and query worker', value: background.megabytes, unit: 'MB', target: 'at most 400' },
