@@ -2,6 +2,7 @@ import type { Connection } from '../../store/driver';
 
 /** The passages that match an expression, each with how strongly: 1 is a typical single mention. */
 export interface Postings {
+  /** In rising order. */
   ids: number[];
   strengths: number[];
 }

@@ -46,56 +46,86 @@ function nearness({ createdAt, updatedAt }: CatalogSession, { from, to, yearly }
   return Math.exp(-Math.max(0, 2 * (from + shift - updatedAt), createdAt - to - shift) / PERIOD_FADE_MS);
 }
 
-function add(scores: Map<number, number>, key: number, amount: number): void {
-  scores.set(key, (scores.get(key) ?? 0) + amount);
+/** The passages that can be a hit, in rising order. */
+function candidatesOf(signals: Signal[]): Float64Array {
+  const lists = signals.filter(({ role }) => role === 'concept').map(({ ids }) => ids);
+  const all = new Float64Array(lists.reduce((sum, ids) => sum + ids.length, 0));
+  let filled = 0;
+  for (const ids of lists) {
+    all.set(ids, filled);
+    filled += ids.length;
+  }
+  if (lists.length > 1) all.sort();
+  let distinct = 0;
+  for (const id of all) if (distinct === 0 || id !== all[distinct - 1]) all[distinct++] = id;
+  return all.subarray(0, distinct);
 }
 
-export function rankSessions(signals: Signal[], catalog: Catalog, period: Period | undefined): Ranked[] {
-  const passageScores = new Map<number, number>();
-  const sessionScores = new Map<number, number>();
+/** For each candidate, the most that one mention in it or beside it gives. */
+function creditOf(candidates: Float64Array, { ids, strengths }: Postings, spreads: boolean): Float64Array {
+  const credit = new Float64Array(candidates.length);
+  let first = 0;
+  for (let at = 0; at < ids.length; at += 1) {
+    const id = ids[at] as number;
+    const turn = turnIdOf(id);
+    const [from, to] = spreads ? [turn - TURN_SPAN, turn + 2 * TURN_SPAN] : [id, id + 1];
+    while (first < candidates.length && (candidates[first] as number) < from) first += 1;
+    for (let place = first; place < candidates.length && (candidates[place] as number) < to; place += 1) {
+      const other = candidates[place] as number;
+      const share = other === id ? 1 : turnIdOf(other) === turn ? WEIGHTS.sameTurn : WEIGHTS.neighbour;
+      credit[place] = Math.max(credit[place] as number, share * (strengths[at] as number));
+    }
+  }
+  return credit;
+}
+
+function addSessionScores(scores: Map<number, number>, { ids, strengths, weight }: Signal, catalog: Catalog): void {
+  const [keys, frequencies]: [number[], number[]] = [[], []];
+  for (let at = 0; at < ids.length; at += 1) {
+    const key = sessionKeyOf(ids[at] as number);
+    if (keys.at(-1) !== key) keys.push(key);
+    frequencies[keys.length - 1] = (frequencies[keys.length - 1] ?? 0) + (strengths[at] as number);
+  }
+  const value = weight * rarity(keys.length, catalog.sessions.size);
   const averageTurns = catalog.turnCount / catalog.sessions.size || 1;
+  for (const [at, key] of keys.entries()) {
+    const frequency = frequencies[at] as number;
+    const length = (catalog.sessions.get(key)?.turns ?? 1) / averageTurns;
+    const damping = WEIGHTS.saturation * (1 - WEIGHTS.lengthNormalisation + WEIGHTS.lengthNormalisation * length);
+    scores.set(key, (scores.get(key) ?? 0) + (value * frequency * (WEIGHTS.saturation + 1)) / (frequency + damping));
+  }
+}
+
+/** A common word has a posting in most passages, so scores are kept in flat arrays and found by merging. */
+export function rankSessions(signals: Signal[], catalog: Catalog, period: Period | undefined): Ranked[] {
   const trust = (id: number) => (catalog.onlyAsked.has(turnIdOf(id)) ? WEIGHTS.onlyAsked : 1);
-  for (const { ids, role } of signals) if (role === 'concept') for (const id of ids) passageScores.set(id, 0);
-  const byTurn = new Map<number, number[]>();
-  if (signals.length > 1) {
-    for (const id of passageScores.keys()) byTurn.get(turnIdOf(id))?.push(id) ?? byTurn.set(turnIdOf(id), [id]);
-  }
-
-  for (const { ids, strengths, weight, role, commonness = ids.length } of signals) {
+  const candidates = candidatesOf(signals);
+  const passageScores = new Float64Array(candidates.length);
+  const sessionScores = new Map<number, number>();
+  for (const given of signals) {
+    const { ids, weight, role, commonness = ids.length } = given;
+    const signal = { ...given, strengths: given.strengths.map((strength, at) => strength * trust(ids[at] as number)) };
     const value = weight * rarity(commonness, catalog.turnCount);
-    const credit = new Map<number, number>();
-    const mentions = new Map<number, number>();
-    const offer = (id: number, strength: number) => credit.set(id, Math.max(strength, credit.get(id) ?? 0));
-    for (const [at, id] of ids.entries()) {
-      const strength = (strengths[at] as number) * trust(id);
-      add(mentions, sessionKeyOf(id), strength);
-      if (passageScores.has(id)) offer(id, strength);
-      if (role === 'pair' || signals.length === 1) continue;
-      for (const step of [-1, 0, 1]) {
-        const share = step === 0 ? WEIGHTS.sameTurn : WEIGHTS.neighbour;
-        for (const other of byTurn.get(turnIdOf(id) + step * TURN_SPAN) ?? []) offer(other, strength * share);
-      }
-    }
-    for (const [id, strength] of credit) add(passageScores, id, value * strength);
-    if (role === 'pair') continue;
-    const sessionValue = weight * rarity(mentions.size, catalog.sessions.size);
-    for (const [key, frequency] of mentions) {
-      const length = (catalog.sessions.get(key)?.turns ?? 1) / averageTurns;
-      const damping = WEIGHTS.saturation * (1 - WEIGHTS.lengthNormalisation + WEIGHTS.lengthNormalisation * length);
-      add(sessionScores, key, (sessionValue * frequency * (WEIGHTS.saturation + 1)) / (frequency + damping));
-    }
+    const credit = creditOf(candidates, signal, role !== 'pair' && signals.length > 1);
+    for (let place = 0; place < credit.length; place += 1)
+      passageScores[place] = (passageScores[place] as number) + value * (credit[place] as number);
+    if (role !== 'pair') addSessionScores(sessionScores, signal, catalog);
   }
 
-  const best = new Map<number, Ranked>();
-  for (const [passage, raw] of passageScores) {
-    const [sessionKey, score] = [sessionKeyOf(passage), raw * KIND_WEIGHT[kindOf(passage)]];
-    if (score > (best.get(sessionKey)?.score ?? -1)) best.set(sessionKey, { sessionKey, passage, score });
+  const best: Ranked[] = [];
+  for (let place = 0; place < candidates.length; place += 1) {
+    const passage = candidates[place] as number;
+    const sessionKey = sessionKeyOf(passage);
+    const score = (passageScores[place] as number) * KIND_WEIGHT[kindOf(passage)];
+    const last = best.at(-1);
+    if (last?.sessionKey !== sessionKey) best.push({ sessionKey, passage, score });
+    else if (score > last.score) Object.assign(last, { passage, score });
   }
   const sessionOf = ({ sessionKey }: Ranked) => catalog.sessions.get(sessionKey) as CatalogSession;
-  for (const ranked of best.values()) {
+  for (const ranked of best) {
     ranked.score += WEIGHTS.session * (sessionScores.get(ranked.sessionKey) ?? 0);
     if (trust(ranked.passage) < 1) ranked.score *= WEIGHTS.onlyAsked;
     if (period) ranked.score *= 1 + WEIGHTS.period * nearness(sessionOf(ranked), period);
   }
-  return [...best.values()].sort((a, b) => b.score - a.score || sessionOf(b).updatedAt - sessionOf(a).updatedAt);
+  return best.sort((a, b) => b.score - a.score || sessionOf(b).updatedAt - sessionOf(a).updatedAt);
 }

@@ -101,7 +101,10 @@ async function sameErrors(db: Connection, fingerprint: string, admits: Admits): 
      WHERE e.fingerprint = ?`,
     [fingerprint],
   );
-  const ids = rows.map(({ key, turn }) => passageId(key, turn, 'error')).filter(admits);
+  const ids = rows
+    .map(({ key, turn }) => passageId(key, turn, 'error'))
+    .filter(admits)
+    .sort((a, b) => a - b);
   return { ids, strengths: ids.map(() => 1) };
 }
 
