@@ -55,7 +55,7 @@ export async function ingest(store: Store, pending: PendingLog[], options: Inges
   const threaded = threadScript !== undefined && progress.bytesTotal > THREADED_BYTES;
   const lanes = threaded
     ? Array.from({ length: LANES }, () => new ThreadLane(threadScript, settings))
-    : [localLane(store, settings, signal)];
+    : [localLane(store, settings, { signal })];
   const laneOf = (index: number) => lanes[index % lanes.length] as Lane;
   const reading: Promise<void>[] = [];
   const sessions: string[] = [];
@@ -76,6 +76,6 @@ export async function ingest(store: Store, pending: PendingLog[], options: Inges
   } finally {
     await Promise.all(lanes.map((lane) => lane.close()));
   }
-  if (threaded) await store.maintain((db) => db.exec('PRAGMA wal_checkpoint(PASSIVE)'), { signal });
+  if (threaded) await store.shrinkWal({ signal });
   return sessions;
 }

@@ -10,11 +10,11 @@ type Request = { read: Logs } | 'write';
 type Reply = { ok: true; sessions: string[] } | FailureResult;
 
 /** Far above what a real log needs. A log that passes it ends its thread and is reported. */
-const HEAP = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 48 };
+const HEAP = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };
 
 /** The thread's side of `ThreadLane`. */
 export function serveLane(port: MessagePort, settings: LaneSettings): void {
-  const lane = localLane(new Store(settings.location.file), settings);
+  const lane = localLane(new Store(settings.location.file), settings, { bulk: true });
   port.on('message', async (request: Request) => {
     const work = request === 'write' ? lane.write() : lane.read(request.read).then(() => []);
     port.postMessage(await work.then((sessions): Reply => ({ ok: true, sessions }), failureResult));

@@ -2,7 +2,7 @@
 // than inserting them.
 import type { Config, StoreLocation } from '../config/config';
 import { Admission } from '../privacy/admission';
-import type { Store } from '../store/store';
+import type { Store, WriteOptions } from '../store/store';
 import { type LogResult, readLogs, unreadable } from './read-log';
 import { type PendingLog, writeBatch } from './write-batch';
 
@@ -25,7 +25,7 @@ export interface Lane {
 export function localLane(
   store: Store,
   { config, location, resumeAboveBytes }: LaneSettings,
-  signal?: AbortSignal,
+  writing: WriteOptions,
 ): Lane {
   const admission = new Admission(config, location);
   let batch: [PendingLog, LogResult][] = [];
@@ -37,7 +37,7 @@ export function localLane(
       );
       batch = logs.map((log) => [log, log.refusal ? unreadable(log.log, log.refusal) : (results.shift() as LogResult)]);
     },
-    write: () => store.write((db) => writeBatch(db, batch.splice(0), admission), { durable: false, signal }),
+    write: () => store.write((db) => writeBatch(db, batch.splice(0), admission), { ...writing, durable: false }),
     close: async () => {},
   };
 }

@@ -15,12 +15,16 @@ import { isSealed, seal } from './seal';
 export interface WriteOptions extends LockOptions {
   /** False for what the logs can give again: the commit then does not wait for the disk. */
   durable?: boolean;
+  /** One of many large writes in a row. Call `shrinkWal` after the last. */
+  bulk?: boolean;
 }
 
 /** The side file that says a recovery is due. */
 export const SUSPECT = 'suspect';
 
 const OWNER_WRITES = 0o200;
+/** Each batch dirties pages all over the indexes. A long WAL lets several batches share one copy of them. */
+const BULK_PRAGMAS = 'PRAGMA cache_size = -40000; PRAGMA wal_autocheckpoint = 24000; PRAGMA journal_size_limit = -1';
 
 /** One SessionDB file. Reads share a read-only connection; every write and checkpoint holds one lock. */
 export class Store {
@@ -98,9 +102,15 @@ export class Store {
       this.withWriter(async (db) => {
         await usableVersion(db, this.file, latestVersion(this.migrations));
         await db.exec(`PRAGMA synchronous = ${options.durable === false ? 'NORMAL' : 'FULL'}`);
+        if (options.bulk) await db.exec(BULK_PRAGMAS);
         return work(db);
       }),
     );
+  }
+
+  /** If a long query is in the way, a later write does it. */
+  shrinkWal(options: LockOptions): Promise<void> {
+    return this.maintain((db) => db.exec('PRAGMA busy_timeout = 500; PRAGMA wal_checkpoint(TRUNCATE)'), options);
   }
 
   /** Runs `work` under the write lock, with no connection. */
@@ -128,9 +138,7 @@ export class Store {
     const db = await Connection.open(this.file, 'write');
     try {
       this.wrote = true;
-      await db.exec(
-        'PRAGMA busy_timeout = 30000; PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 6000; PRAGMA journal_size_limit = 67108864',
-      );
+      await db.exec('PRAGMA busy_timeout = 30000; PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 33554432');
       return await work(db);
     } finally {
       await db.close();
