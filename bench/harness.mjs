@@ -38,7 +38,7 @@ export async function medianMs(runs, work) {
 }
 
 /** The most memory that a live process has held, in megabytes. Linux only. */
-export function peakMegabytes(pid) {
+function peakMegabytes(pid) {
   try {
     return Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) * 0.001024;
   } catch {

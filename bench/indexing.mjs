@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median, openWorker, peakMegabytes, run, runCli, scratchUser, timed } from './harness.mjs';
-import { Author, claudeLog, writeHistory } from './history.mjs';
+import { median, openWorker, run, runCli, scratchUser, timed } from './harness.mjs';
+import { Author, claudeLog } from './history.mjs';
 
 const parseFloor = (user) =>
   run(user, process.execPath, [path.join(import.meta.dirname, 'parse-floor.mjs'), user.home]);
@@ -43,19 +43,34 @@ const ownChildren = () =>
   fs.readFileSync(`/proc/${process.pid}/task/${process.pid}/children`, 'utf8').trim().split(' ');
 const isWorker = (pid) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('worker.js');
 
-/** As in the editor: the indexer in one process while another answers queries. */
+/** Proportional set size, so that the pages of Node itself count once across processes. */
+const heldMegabytes = (pid) =>
+  /^Pss:\s*(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1] * 0.001024;
+
+/** As in the editor: the indexer in one process, while another answers a search every five seconds. */
 async function inBackground({ home }) {
   const worker = await openWorker(scratchUser(home), { follow: true });
-  const indexed = worker.indexer.index();
-  const sql = 'SELECT count(*) FROM sessions';
-  const firstRowsMs = await timed(async () => {
-    while ((await worker.tool('query_session_db', { sql }, {}, { catchUp: false })).rows[0][0] === 0) await sleep(50);
+  let [indexing, megabytes] = [true, 0];
+  const indexed = worker.indexer.index().finally(() => {
+    indexing = false;
   });
+  const ask = (tool, input) => worker.tool(tool, input, {}, { catchUp: false });
+  const firstRowsMs = await timed(async () => {
+    while ((await ask('query_session_db', { sql: 'SELECT count(*) FROM sessions' })).rows[0][0] === 0) await sleep(50);
+  });
+  const workers = ownChildren().filter(isWorker);
+  const sampling = setInterval(() => {
+    megabytes = Math.max(
+      megabytes,
+      workers.reduce((sum, pid) => sum + heldMegabytes(pid), 0),
+    );
+  }, 100);
+  while (indexing) {
+    await Promise.race([indexed, sleep(5000)]);
+    await ask('search_session_db', { query: 'npm test' });
+  }
+  clearInterval(sampling);
   await indexed;
-  await worker.tool('search_session_db', { query: 'npm test' });
-  const megabytes = ownChildren()
-    .filter(isWorker)
-    .reduce((sum, pid) => sum + peakMegabytes(pid), 0);
   await worker.close();
   return { firstRowsMs, megabytes };
 }
@@ -99,18 +114,16 @@ async function appendedTurn() {
 }
 
 export async function measure(reference) {
-  const { truth, large } = reference;
+  const { truth, large, history } = reference;
   const one = await firstIndex(reference, 5);
   const background = await inBackground(reference);
   const rebuild = await rebuildMs(reference);
   const appended = await appendedTurn();
 
-  // Ten times the logs: above the given history with --large, otherwise below it.
-  const home = scratchUser().home;
-  const other = { home, truth: writeHistory(home, { megabytes: (truth.bytes / 1e6) * (large ? 10 : 0.1) }) };
-  const scaled = await firstIndex(other, large ? 1 : 3);
+  // Ten times the logs: above the given history when asked for, otherwise below it.
+  const other = large ? large() : history((truth.bytes / 1e6) * 0.1);
+  const scaled = await firstIndex(other, 3);
   const largeBackground = large && (await inBackground(other));
-  fs.rmSync(home, { recursive: true });
   return [
     {
       name: `Baseline: parsing ${Math.round(truth.bytes / 1e6)} MB, ${truth.sessions} sessions`,
@@ -136,6 +149,11 @@ export async function measure(reference) {
       value: large ? scaled.first / one.first : one.first / scaled.first,
       unit: 'times',
       target: 'at most 12',
+    },
+    {
+      name: '  the baseline, likewise',
+      value: large ? scaled.floor / one.floor : one.floor / scaled.floor,
+      unit: 'times',
     },
     ...(large
       ? [

@@ -1,4 +1,4 @@
-// npm run bench -- [TOPIC...] [--logs HOME] [--megabytes 1000] [--large] [--locomo FILE]
+// npm run bench -- [TOPIC...] [--logs HOME] [--megabytes 1000] [--large | --large-logs HOME] [--locomo FILE]
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -12,6 +12,7 @@ const { values, positionals } = parseArgs({
     logs: { type: 'string' },
     megabytes: { type: 'string', default: '1000' },
     large: { type: 'boolean' },
+    'large-logs': { type: 'string' },
     locomo: { type: 'string' },
   },
 });
@@ -24,13 +25,19 @@ function once(make) {
   };
 }
 
-/** Logs that are not indexed yet. A folder given with --logs has its totals in truth.json. */
-const reference = once(() => {
-  const home = values.logs ? path.resolve(values.logs) : scratchUser().home;
-  const truth = values.logs
+/** Logs that are not indexed yet. A folder that is given has its totals in truth.json. */
+function history(megabytes, given) {
+  const home = given ? path.resolve(given) : scratchUser().home;
+  const truth = given
     ? JSON.parse(fs.readFileSync(path.join(home, 'truth.json'), 'utf8'))
-    : writeHistory(home, { megabytes: Number(values.megabytes) });
-  return { home, truth, large: values.large };
+    : writeHistory(home, { megabytes });
+  return { home, truth };
+}
+
+const reference = once(() => {
+  const logs = history(Number(values.megabytes), values.logs);
+  const large = () => history(logs.truth.bytes / 1e5, values['large-logs']);
+  return { ...logs, history, large: values.large || values['large-logs'] ? large : undefined };
 });
 
 const tenThousandSessions = once(async () => {
