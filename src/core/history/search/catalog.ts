@@ -1,18 +1,13 @@
 // The sessions and turns that a search may return. Ranking uses only these, so it says nothing of the rest.
 import type { Connection } from '../../store/driver';
 import { sessionKeyOf } from '../../store/passage-id';
-import { epochOf, sqlTime, type TimeRange } from '../../time';
+import { sqlTime, type TimeRange } from '../../time';
 import { cachedUntilChanged } from '../snapshot-cache';
-
-export interface CatalogSession {
-  turns: number;
-  createdAt: number;
-  updatedAt: number;
-}
+import { integersIn } from './integer-list';
+import { SessionTable } from './session-table';
 
 export interface Catalog {
-  sessions: Map<number, CatalogSession>;
-  turnCount: number;
+  sessions: SessionTable;
   /** Turn ids outside the time range, in sessions that reach into it. */
   outOfRange: Set<number>;
   /** Turn ids whose only tool calls were to SessionDB. */
@@ -28,12 +23,10 @@ async function loadCatalog(
 ): Promise<Catalog> {
   const chosen = `(SELECT * FROM stored_sessions WHERE ${condition} AND updated_at >= ?1 AND created_at < ?2) s`;
   const bounds = [since, until];
-  const json = async <T>(sql: string) => JSON.parse((await db.get<{ json: string }>(sql, bounds))?.json ?? '[]') as T[];
-  const rows = await json<[number, number, string, string]>(
-    `SELECT json_group_array(json_array(key, turn_count, created_at, updated_at)) AS json FROM ${chosen}`,
-  );
-  const outOfRange = await json<number>(
-    `SELECT json_group_array(t.id) AS json FROM ${chosen} CROSS JOIN stored_turns t ON t.session_id = s.id
+  const list = async (sql: string) => (await db.get<{ list: string | null }>(sql, bounds))?.list;
+  const sessions = new SessionTable(await list(`SELECT ${SessionTable.SQL} AS list FROM ${chosen}`));
+  const outOfRange = await list(
+    `SELECT group_concat(t.id) AS list FROM ${chosen} CROSS JOIN stored_turns t ON t.session_id = s.id
      WHERE (s.created_at < ?1 OR s.updated_at >= ?2) AND (t.timestamp < ?1 OR t.timestamp >= ?2)`,
   );
   const marked = await db.all<Catalog['open'][number] & { open: number }>(
@@ -44,14 +37,8 @@ async function loadCatalog(
     bounds,
   );
   return {
-    sessions: new Map(
-      rows.map(([key, turns, created, updated]) => [
-        key,
-        { turns, createdAt: epochOf(created), updatedAt: epochOf(updated) },
-      ]),
-    ),
-    turnCount: rows.reduce((sum, [, turns]) => sum + turns, 0),
-    outOfRange: new Set(outOfRange),
+    sessions,
+    outOfRange: new Set(integersIn(outOfRange)),
     onlyAsked: new Set(marked.filter(({ asked }) => asked === 2).map(({ id }) => id)),
     open: marked.filter(({ open }) => open),
   };

@@ -1,9 +1,10 @@
 // A session's score is that of its best passage, read with its neighbours, plus BM25 over the whole session.
 import { kindOf, type PassageKind, sessionKeyOf, TURN_SPAN, turnIdOf } from '../../store/passage-id';
 import { DAY_MS } from '../../time';
-import type { Catalog, CatalogSession } from './catalog';
+import type { Catalog } from './catalog';
 import type { Period } from './dates';
 import type { Postings } from './postings';
+import type { SessionTable } from './session-table';
 
 export interface Signal extends Postings {
   weight: number;
@@ -41,10 +42,12 @@ const YEAR_MS = 365.25 * DAY_MS;
 
 const rarity = (matches: number, total: number) => Math.log(1 + (Math.max(total - matches, 0) + 0.5) / (matches + 0.5));
 
-function nearness({ createdAt, updatedAt }: CatalogSession, { from, to, yearly }: Period): number {
+function nearness(createdAt: number, updatedAt: number, { from, to, yearly }: Period): number {
   const shift = yearly ? Math.round((createdAt - from) / YEAR_MS) * YEAR_MS : 0;
   return Math.exp(-Math.max(0, 2 * (from + shift - updatedAt), createdAt - to - shift) / PERIOD_FADE_MS);
 }
+
+type Mentions = Pick<Postings, 'ids'> & { strengthAt: (at: number) => number };
 
 /** The passages that can be a hit, in rising order. */
 function candidatesOf(signals: Signal[]): Float64Array {
@@ -61,55 +64,70 @@ function candidatesOf(signals: Signal[]): Float64Array {
   return all.subarray(0, distinct);
 }
 
-/** For each candidate, the most that one mention in it or beside it gives. */
-function creditOf(candidates: Float64Array, { ids, strengths }: Postings, spreads: boolean): Float64Array {
-  const credit = new Float64Array(candidates.length);
+/** Sets each candidate's credit to the most that one mention in it or beside it gives. */
+function fillCredit(
+  candidates: Float64Array,
+  { ids, strengthAt }: Mentions,
+  spreads: boolean,
+  credit: Float64Array,
+): void {
+  credit.fill(0);
   let first = 0;
   for (let at = 0; at < ids.length; at += 1) {
     const id = ids[at] as number;
     const turn = turnIdOf(id);
-    const [from, to] = spreads ? [turn - TURN_SPAN, turn + 2 * TURN_SPAN] : [id, id + 1];
+    const strength = strengthAt(at);
+    const from = spreads ? turn - TURN_SPAN : id;
+    const to = spreads ? turn + 2 * TURN_SPAN : id + 1;
     while (first < candidates.length && (candidates[first] as number) < from) first += 1;
     for (let place = first; place < candidates.length && (candidates[place] as number) < to; place += 1) {
       const other = candidates[place] as number;
       const share = other === id ? 1 : turnIdOf(other) === turn ? WEIGHTS.sameTurn : WEIGHTS.neighbour;
-      credit[place] = Math.max(credit[place] as number, share * (strengths[at] as number));
+      credit[place] = Math.max(credit[place] as number, share * strength);
     }
   }
-  return credit;
 }
 
-function addSessionScores(scores: Map<number, number>, { ids, strengths, weight }: Signal, catalog: Catalog): void {
+function addSessionScores(
+  scores: Map<number, number>,
+  { ids, strengthAt }: Mentions,
+  weight: number,
+  sessions: SessionTable,
+): void {
   const [keys, frequencies]: [number[], number[]] = [[], []];
   for (let at = 0; at < ids.length; at += 1) {
     const key = sessionKeyOf(ids[at] as number);
     if (keys.at(-1) !== key) keys.push(key);
-    frequencies[keys.length - 1] = (frequencies[keys.length - 1] ?? 0) + (strengths[at] as number);
+    frequencies[keys.length - 1] = (frequencies[keys.length - 1] ?? 0) + strengthAt(at);
   }
-  const value = weight * rarity(keys.length, catalog.sessions.size);
-  const averageTurns = catalog.turnCount / catalog.sessions.size || 1;
+  const value = weight * rarity(keys.length, sessions.size);
+  const averageTurns = sessions.turnCount / sessions.size || 1;
   for (const [at, key] of keys.entries()) {
     const frequency = frequencies[at] as number;
-    const length = (catalog.sessions.get(key)?.turns ?? 1) / averageTurns;
+    const length = sessions.turns(key) / averageTurns;
     const damping = WEIGHTS.saturation * (1 - WEIGHTS.lengthNormalisation + WEIGHTS.lengthNormalisation * length);
     scores.set(key, (scores.get(key) ?? 0) + (value * frequency * (WEIGHTS.saturation + 1)) / (frequency + damping));
   }
 }
 
 /** A common word has a posting in most passages, so scores are kept in flat arrays and found by merging. */
-export function rankSessions(signals: Signal[], catalog: Catalog, period: Period | undefined): Ranked[] {
-  const trust = (id: number) => (catalog.onlyAsked.has(turnIdOf(id)) ? WEIGHTS.onlyAsked : 1);
+export function rankSessions(
+  signals: Signal[],
+  { sessions, onlyAsked }: Catalog,
+  period: Period | undefined,
+): Ranked[] {
+  const trust = (id: number) => (onlyAsked.size > 0 && onlyAsked.has(turnIdOf(id)) ? WEIGHTS.onlyAsked : 1);
   const candidates = candidatesOf(signals);
   const passageScores = new Float64Array(candidates.length);
   const sessionScores = new Map<number, number>();
-  for (const given of signals) {
-    const { ids, weight, role, commonness = ids.length } = given;
-    const signal = { ...given, strengths: given.strengths.map((strength, at) => strength * trust(ids[at] as number)) };
-    const value = weight * rarity(commonness, catalog.turnCount);
-    const credit = creditOf(candidates, signal, role !== 'pair' && signals.length > 1);
+  const credit = new Float64Array(candidates.length);
+  for (const { ids, strengths, weight, role, commonness = ids.length } of signals) {
+    const mentions = { ids, strengthAt: (at: number) => (strengths?.[at] ?? 1) * trust(ids[at] as number) };
+    const value = weight * rarity(commonness, sessions.turnCount);
+    fillCredit(candidates, mentions, role !== 'pair' && signals.length > 1, credit);
     for (let place = 0; place < credit.length; place += 1)
       passageScores[place] = (passageScores[place] as number) + value * (credit[place] as number);
-    if (role !== 'pair') addSessionScores(sessionScores, signal, catalog);
+    if (role !== 'pair') addSessionScores(sessionScores, mentions, weight, sessions);
   }
 
   const best: Ranked[] = [];
@@ -121,11 +139,11 @@ export function rankSessions(signals: Signal[], catalog: Catalog, period: Period
     if (last?.sessionKey !== sessionKey) best.push({ sessionKey, passage, score });
     else if (score > last.score) Object.assign(last, { passage, score });
   }
-  const sessionOf = ({ sessionKey }: Ranked) => catalog.sessions.get(sessionKey) as CatalogSession;
   for (const ranked of best) {
-    ranked.score += WEIGHTS.session * (sessionScores.get(ranked.sessionKey) ?? 0);
+    const key = ranked.sessionKey;
+    ranked.score += WEIGHTS.session * (sessionScores.get(key) ?? 0);
     if (trust(ranked.passage) < 1) ranked.score *= WEIGHTS.onlyAsked;
-    if (period) ranked.score *= 1 + WEIGHTS.period * nearness(sessionOf(ranked), period);
+    if (period) ranked.score *= 1 + WEIGHTS.period * nearness(sessions.createdAt(key), sessions.updatedAt(key), period);
   }
-  return best.sort((a, b) => b.score - a.score || sessionOf(b).updatedAt - sessionOf(a).updatedAt);
+  return best.sort((a, b) => b.score - a.score || sessions.updatedAt(b.sessionKey) - sessions.updatedAt(a.sessionKey));
 }

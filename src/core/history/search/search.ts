@@ -105,7 +105,7 @@ async function sameErrors(db: Connection, fingerprint: string, admits: Admits): 
     .map(({ key, turn }) => passageId(key, turn, 'error'))
     .filter(admits)
     .sort((a, b) => a - b);
-  return { ids, strengths: ids.map(() => 1) };
+  return { ids: Float64Array.from(ids) };
 }
 
 function admission(catalog: Catalog, request: SearchRequest): { admits: Admits; leftOut: Set<string> } {
@@ -114,8 +114,10 @@ function admission(catalog: Catalog, request: SearchRequest): { admits: Admits; 
     request.skipTurnInFlight ? turnsInFlight(catalog).map(({ id, evidence }) => [id, evidence]) : [],
   );
   const leftOut = new Set<string>();
+  const everyTurn = catalog.outOfRange.size + inFlight.size === 0;
   const admits = (id: number) => {
     if (!catalog.sessions.has(sessionKeyOf(id)) || !kinds.has(kindOf(id))) return false;
+    if (everyTurn) return true;
     if (catalog.outOfRange.has(turnIdOf(id)) && kindOf(id) !== 'summary') return false;
     const asker = inFlight.get(turnIdOf(id));
     if (asker) leftOut.add(asker);
