@@ -16,6 +16,8 @@ interface Worker {
 const CANCEL_GRACE_MS = 250;
 const DEADLINE_GRACE_MS = 1000;
 const SPARE_IDLE_MS = 30_000;
+/** The default lets a worker that searches a large store hold 40 MB more, of garbage. */
+const NODE_FLAGS = ['--max-semi-space-size=4'];
 
 export class QueryPool {
   private readonly workers = new Set<Worker>();
@@ -84,7 +86,7 @@ export class QueryPool {
       void this.retire(worker);
     }
     const worker = {
-      process: new WorkerProcess<ToQueryWorker, FromQueryWorker>(this.distFolder, ['query']),
+      process: new WorkerProcess<ToQueryWorker, FromQueryWorker>(this.distFolder, ['query'], NODE_FLAGS),
       heapMegabytes,
     };
     this.workers.add(worker);

@@ -2,6 +2,8 @@ import { type ChildProcess, fork } from 'node:child_process';
 import path from 'node:path';
 
 const CLOSE_GRACE_MS = 2000;
+/** SQLite runs on any thread of a pool, and glibc would keep freed pages for each of them apart. */
+const ALLOCATOR = { MALLOC_ARENA_MAX: '2' };
 
 /** A child process running the `worker` entry. It ends by itself when its parent does. */
 export class WorkerProcess<Outgoing extends object, Incoming> {
@@ -11,11 +13,11 @@ export class WorkerProcess<Outgoing extends object, Incoming> {
   private readonly ended: Promise<void>;
   private readonly child: ChildProcess;
 
-  constructor(distFolder: string, args: string[]) {
+  constructor(distFolder: string, args: string[], nodeFlags: string[] = []) {
     this.child = fork(path.join(distFolder, 'worker.js'), args, {
       // In VS Code the executable is Electron, and the host's own flags may hold a debugger port.
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-      execArgv: [],
+      env: { ...ALLOCATOR, ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: nodeFlags,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     let complaints = '';
