@@ -52,3 +52,12 @@ test('answers with a note while another process indexes, and can be cancelled', 
   await release();
   expect(await indexer.index()).toMatchObject({ ok: true });
 });
+
+test('a pass large enough for threads leaves the WAL empty, though a reader keeps the store open', async () => {
+  const home = newHome();
+  const indexer = await following(home);
+  for (let n = 0; n < 200; n += 1) home.chat(`chat-${n}`, [[`step ${n}`, 'word '.repeat(20_000)]]);
+  expect(await indexer.index()).toMatchObject({ ok: true, logsRead: 200 });
+  expect(fs.statSync(`${home.storeFile}-wal`).size).toBe(0);
+  expect(await home.rows('SELECT count(*) FROM sessions')).toEqual([[200]]);
+});
